@@ -1,0 +1,39 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = [
+    "//isa_backend:__subpackages__",
+    "//ocl_api:__subpackages__",
+    "//testing:__subpackages__",
+    "//tools:__subpackages__",
+])
+
+cc_library(
+    name = "target_info",
+    hdrs = ["target_info.h"],
+)
+
+cc_library(
+    name = "kernel_abi",
+    hdrs = ["kernel_abi.h"],
+)
+
+cc_library(
+    name = "kernel_code",
+    hdrs = ["kernel_code.h"],
+    deps = [":kernel_abi"],
+)
+
+cc_library(
+    name = "cpu_entry",
+    hdrs = ["cpu_entry.h"],
+)
+
+cc_library(
+    name = "program_binary",
+    hdrs = ["program_binary.h"],
+    deps = [
+        ":kernel_abi",
+        ":kernel_code",
+        ":target_info",
+    ],
+)

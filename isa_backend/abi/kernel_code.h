@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "isa_backend/abi/kernel_abi.h"
+
+namespace heddle {
+
+// Below this size, every offset into a buffer fits 31 bits with room for a displacement.
+inline constexpr uint64_t kSmallBufferBytes = (uint64_t{1} << 31) - (uint64_t{1} << 26);
+// Below this, global ids and sizes fit 31 bits with room for rounding up.
+inline constexpr uint64_t kSmallGridLimit = (uint64_t{1} << 31) - (uint64_t{1} << 16);
+
+// What a variant of a kernel may take for granted about its launches. The default assumes nothing.
+// No assumption changes a result.
+struct LaunchAssumptions {
+  std::optional<Extent> local_size;  // Left empty for kernels that do not observe groups.
+  std::optional<Extent> global_size;
+  Extent global_size_multiple = {1, 1, 1};  // Powers of two that divide the global size.
+  uint32_t work_dim = 0;                    // Zero if unknown.
+  bool zero_offset = false;
+  bool small_grid = false;        // Offset plus size is below kSmallGridLimit in every dimension.
+  bool small_buffers = false;     // Every buffer argument is smaller than kSmallBufferBytes.
+  bool disjoint_buffers = false;  // No two buffer arguments overlap.
+  std::vector<std::pair<uint32_t, uint64_t>> integer_arguments;  // Index and zero-extended value, by rising index.
+
+  bool operator==(const LaunchAssumptions&) const = default;
+};
+
+// One variant of one kernel, ready for a device to load.
+struct KernelCode {
+  // x86: a relocatable ELF object (see cpu_entry.h). Intel: EU instructions. NVIDIA: PTX.
+  std::string image;
+  uint32_t simd_width = 1;
+
+  // The block of work-items that the code runs as a unit, where that is not the work-group. The last block in each
+  // dimension may be partial.
+  std::optional<Extent> tile;
+
+  // A running unit needs private_bytes, plus private_bytes_per_item for each of its work-items after rounding
+  // the first dimension up to a multiple of simd_width.
+  uint64_t private_bytes = 0;
+  uint64_t private_bytes_per_item = 0;
+
+  bool operator==(const KernelCode&) const = default;
+};
+
+}  // namespace heddle
