@@ -1,0 +1,33 @@
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+package(default_visibility = [
+    "//isa_backend:__subpackages__",
+    "//ocl_api/devices/gen:__subpackages__",
+    "//testing:__subpackages__",
+    "//tools:__subpackages__",
+])
+
+cc_library(
+    name = "generation",
+    srcs = ["generation.cc"],
+    hdrs = ["generation.h"],
+)
+
+cc_library(
+    name = "product",
+    srcs = ["product.cc"],
+    hdrs = ["product.h"],
+    deps = [
+        ":generation",
+        "//third_party:abseil",
+    ],
+)
+
+cc_test(
+    name = "product_test",
+    srcs = ["product_test.cc"],
+    deps = [
+        ":product",
+        "//third_party:gtest_main",
+    ],
+)
