@@ -37,3 +37,8 @@ cc_library(
         ":target_info",
     ],
 )
+
+cc_library(
+    name = "printf_buffer",
+    hdrs = ["printf_buffer.h"],
+)

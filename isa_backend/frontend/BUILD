@@ -1,8 +1,102 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+load("//bif_library:embed.bzl", "embedded_file")
 
 package(default_visibility = ["//isa_backend:__subpackages__"])
 
 cc_library(
     name = "source",
     hdrs = ["source.h"],
+)
+
+cc_library(
+    name = "options",
+    srcs = ["options.cc"],
+    hdrs = ["options.h"],
+    deps = [
+        "//isa_backend/abi:target_info",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "large_stack",
+    srcs = ["large_stack.cc"],
+    hdrs = ["large_stack.h"],
+    deps = ["//third_party:abseil"],
+)
+
+cc_library(
+    name = "location",
+    hdrs = ["location.h"],
+    deps = ["@llvm"],
+)
+
+embedded_file(
+    name = "opencl_c_base",
+    src = "@llvm//:resources/opencl-c-base.h",
+    function = "OpenClCBase",
+    visibility = ["//visibility:private"],
+)
+
+cc_library(
+    name = "parse",
+    srcs = [
+        "builtin_declarations.cc",
+        "builtin_declarations.h",
+        "clang_arguments.cc",
+        "clang_arguments.h",
+        "parse.cc",
+    ],
+    hdrs = ["parse.h"],
+    deps = [
+        ":large_stack",
+        ":location",
+        ":opencl_c_base",
+        ":options",
+        ":source",
+        "//isa_backend/abi:target_info",
+        "//third_party:abseil",
+        "@llvm",
+        "@llvm//:clang",
+    ],
+)
+
+cc_library(
+    name = "kernels",
+    srcs = [
+        "kernels.cc",
+        "resource_use.cc",
+        "resource_use.h",
+    ],
+    hdrs = ["kernels.h"],
+    deps = [
+        ":location",
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:target_info",
+        "//isa_backend/ir:address_space",
+        "//platform/base:arithmetic",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "test_target",
+    testonly = True,
+    hdrs = ["test_target.h"],
+    deps = ["//isa_backend/abi:target_info"],
+)
+
+cc_test(
+    name = "frontend_test",
+    srcs = ["frontend_test.cc"],
+    deps = [
+        ":kernels",
+        ":parse",
+        ":test_target",
+        "//third_party:gtest_main",
+        "@llvm",
+    ],
 )

@@ -1,0 +1,70 @@
+#include "isa_backend/frontend/clang_arguments.h"
+
+#include "absl/strings/str_format.h"
+
+namespace heddle::frontend {
+namespace {
+
+constexpr const char* kFixedArguments[] = {
+    "-triple=spir64",
+    "-xcl",
+    "-O2",  // For lifetime markers and the absence of optnone; no pass runs.
+    "-cl-kernel-arg-info",
+    "-ffp-contract=on",
+    "-relaxed-aliasing",  // Real kernels read a float through an int pointer.
+    "-fgnu89-inline",     // Under C99's rules a plain `inline` function has no definition.
+    "-fno-gnu-inline-asm",
+    "-fno-builtin",
+    "-disable-pragma-debug-crash",
+    "-discard-value-names",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-ferror-limit",
+    "20",
+    "-Wno-null-character",  // Hosts often count the terminator in a source's length.
+    "-D__OPENCL_VERSION__=300",
+};
+
+// Errors in today's C that older compilers, and so other drivers, only warn about.
+constexpr const char* kLenientArguments[] = {
+    "-Wno-error=implicit-int",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
+    "-Wno-error=return-mismatch",
+};
+
+// Clang defines a macro only for the names that it knows, and only from the language version that it expects.
+void AddCapabilities(const TargetInfo& target, int language_version, std::vector<std::string>& arguments) {
+  std::string list = "-cl-ext=-all,+cl_clang_storage_class_specifiers";
+  const auto add = [&](const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+      list += ",+" + name;
+      arguments.push_back("-D" + name);
+    }
+  };
+  add(target.extensions);
+  if (language_version >= 200) add(target.c_features);
+  arguments.push_back(list);
+  if (!target.Supports("__opencl_c_images")) arguments.emplace_back("-U__IMAGE_SUPPORT__");
+  if (target.has_fma) arguments.insert(arguments.end(), {"-DFP_FAST_FMAF", "-DFP_FAST_FMA"});
+}
+
+}  // namespace
+
+std::vector<std::string> ClangArguments(const TargetInfo& target, const Options& options) {
+  std::vector<std::string> arguments(std::begin(kFixedArguments), std::end(kFixedArguments));
+  arguments.push_back(
+      absl::StrFormat("-cl-std=CL%d.%d", options.language_version / 100, options.language_version / 10 % 10));
+  AddCapabilities(target, options.language_version, arguments);
+  if (options.warnings_are_errors) {
+    arguments.emplace_back("-Werror");
+  } else {
+    arguments.insert(arguments.end(), std::begin(kLenientArguments), std::end(kLenientArguments));
+  }
+  // Embedded headers appear in the working directory, and come before any -I.
+  arguments.emplace_back("-I.");
+  arguments.insert(arguments.end(), options.clang_arguments.begin(), options.clang_arguments.end());
+  return arguments;
+}
+
+}  // namespace heddle::frontend
