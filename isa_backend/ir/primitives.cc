@@ -11,7 +11,7 @@ namespace {
 
 constexpr llvm::StringLiteral kPrefix = "__heddle_";
 
-enum class Result { kVoid, kUint, kUlong, kGlobalPointer, kLocalPointer, kConstantPointer };
+enum class Result { kVoid, kUint, kUlong, kGlobalPointer, kLocalPointer, kConstantPointer, kPrivatePointer };
 
 enum class Effect {
   kPure,         // Fixed for the life of a work-item.
@@ -44,8 +44,13 @@ constexpr Description kDescriptions[] = {
     {Primitive::kBarrier, "barrier", Result::kVoid, 1, Effect::kSynchronise},
     {Primitive::kSubGroupBarrier, "sub_group_barrier", Result::kVoid, 1, Effect::kSynchronise},
     {Primitive::kPrintfBuffer, "printf_buffer", Result::kGlobalPointer, 0, Effect::kPure},
-    {Primitive::kLocalMemory, "local_memory", Result::kLocalPointer, 0, Effect::kPure},
     {Primitive::kArguments, "arguments", Result::kConstantPointer, 0, Effect::kPure},
+    {Primitive::kGlobalBuffer, "global_buffer", Result::kGlobalPointer, 1, Effect::kPure},
+    {Primitive::kConstantBuffer, "constant_buffer", Result::kConstantPointer, 1, Effect::kPure},
+    {Primitive::kLocalBuffer, "local_buffer", Result::kLocalPointer, 1, Effect::kPure},
+    {Primitive::kLocalMemory, "local_memory", Result::kLocalPointer, 1, Effect::kPure},
+    {Primitive::kPrivateMemory, "private_memory", Result::kPrivatePointer, 1, Effect::kPure},
+    {Primitive::kLane, "lane", Result::kUint, 0, Effect::kPure},
 };
 
 const Description& Describe(Primitive primitive) {
@@ -66,6 +71,8 @@ llvm::Type* TypeOf(llvm::IRBuilderBase& builder, Result result) {
       return builder.getPtrTy(kLocal);
     case Result::kConstantPointer:
       return builder.getPtrTy(kConstant);
+    case Result::kPrivatePointer:
+      return builder.getPtrTy(kPrivate);
   }
 }
 
@@ -73,6 +80,7 @@ void SetAttributes(llvm::Function& function, Effect effect) {
   function.setAttributes({});
   function.setDoesNotThrow();
   function.setWillReturn();
+  function.addFnAttr(llvm::Attribute::NoMerge);  // Keeps literal operands literal.
   if (effect != Effect::kSynchronise) function.setDoesNotAccessMemory();
   function.addFnAttr(effect == Effect::kPure ? llvm::Attribute::Speculatable : llvm::Attribute::Convergent);
 }
@@ -94,7 +102,7 @@ std::optional<Primitive> CalledPrimitive(const llvm::Value& value) {
   return AsPrimitive(*call->getCalledFunction());
 }
 
-unsigned DimensionOf(const llvm::Value& call) {
+unsigned LiteralOperand(const llvm::Value& call) {
   return llvm::cast<llvm::ConstantInt>(llvm::cast<llvm::CallInst>(call).getArgOperand(0))->getZExtValue();
 }
 
@@ -109,6 +117,11 @@ llvm::CallInst* CallPrimitive(llvm::IRBuilderBase& builder, Primitive primitive,
   llvm::CallInst* call = builder.CreateCall(callee, arguments);
   call->setCallingConv(function.getCallingConv());
   return call;
+}
+
+llvm::CallInst* CallPrimitive(llvm::IRBuilderBase& builder, Primitive primitive, unsigned literal) {
+  llvm::Value* operand = builder.getInt32(literal);
+  return CallPrimitive(builder, primitive, operand);
 }
 
 void DescribePrimitives(llvm::Module& module) {

@@ -33,18 +33,29 @@ enum class Primitive {
   kSubGroupBarrier,  // __heddle_sub_group_barrier
 
   kPrintfBuffer,  // global uchar* __heddle_printf_buffer(void)
-  kLocalMemory,   // local uchar* __heddle_local_memory(void); the start of the group's local memory.
-  kArguments,     // constant uchar* __heddle_arguments(void); the argument block.
+
+  // The rest come from the compiler's own passes, not from the library.
+  kArguments,  // The argument block.
+
+  // The start of a memory object; calls with different literal operands give different objects.
+  kGlobalBuffer,    // (argument index)
+  kConstantBuffer,  // (argument index)
+  kLocalBuffer,     // (argument index)
+  kLocalMemory,     // (offset into the group's local memory)
+  kPrivateMemory,   // (offset into the memory of the work-items that run in lock step)
+
+  kLane,  // uint (void); the work-item's index among those that run in lock step.
 };
 
 std::optional<Primitive> AsPrimitive(const llvm::Function& function);
 // Which primitive `value` calls, if any.
 std::optional<Primitive> CalledPrimitive(const llvm::Value& value);
-// The literal dimension of a call to one of the first seven.
-unsigned DimensionOf(const llvm::Value& call);
+// The dimension, argument index or offset of a call that takes one.
+unsigned LiteralOperand(const llvm::Value& call);
 
 llvm::CallInst* CallPrimitive(llvm::IRBuilderBase& builder, Primitive primitive,
                               llvm::ArrayRef<llvm::Value*> arguments = {});
+llvm::CallInst* CallPrimitive(llvm::IRBuilderBase& builder, Primitive primitive, unsigned literal);
 
 // Gives the module's primitives the attributes that tell the optimiser what it may do with them.
 void DescribePrimitives(llvm::Module& module);

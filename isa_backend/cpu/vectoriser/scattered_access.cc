@@ -1,0 +1,118 @@
+#include "isa_backend/cpu/vectoriser/scattered_access.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "isa_backend/cpu/vectoriser/permute.h"
+#include "llvm/Analysis/VectorUtils.h"
+
+namespace heddle::cpu {
+namespace {
+
+using llvm::Value;
+
+// From this many adjacent fields on, one access per lane and a transpose beat a gather per field.
+constexpr size_t kMinRunLength = 2;
+
+size_t RunLength(const RecordAccess& access, size_t first) {
+  const size_t limit = std::min<size_t>({access.offsets.size() - first, access.builder.lanes(),
+                                         VectorBuilder::kDummyBytes / static_cast<size_t>(access.element_bytes())});
+  size_t length = 1;
+  while (length < limit &&
+         access.offsets[first + length] == access.offsets[first + length - 1] + access.element_bytes())
+    ++length;
+  return std::bit_floor(length);
+}
+
+// An address for every lane: inactive ones get the dummy's.
+Values SafeAddresses(const RecordAccess& access) {
+  VectorBuilder& builder = access.builder;
+  Values addresses;
+  if (VectorBuilder::IsFull(access.mask)) {
+    const auto address_of = access.addresses.ByLane(access.part);
+    for (unsigned lane = 0; lane < builder.lanes(); ++lane) {
+      addresses.push_back(
+          builder.CreatePtrAdd(address_of(builder.getInt32(lane)), builder.getInt64(access.offsets.front())));
+    }
+    return addresses;
+  }
+  Value* all = access.addresses.All(access.part, access.offsets.front());
+  all = builder.Blend(access.mask, all, builder.Splat(builder.DummyAddress(all->getType()->getScalarType())));
+  for (unsigned lane = 0; lane < builder.lanes(); ++lane) addresses.push_back(builder.CreateExtractElement(all, lane));
+  return addresses;
+}
+
+Values AccessRun(const RecordAccess& access) {
+  VectorBuilder& builder = access.builder;
+  const unsigned length = access.offsets.size();
+  const Values addresses = SafeAddresses(access);
+  Values runs;
+  if (access.is_store()) {
+    for (Value* row : Interleave(builder, access.stored)) runs.append(Split(builder, row, length));
+    for (const auto [run, address] : llvm::zip_equal(runs, addresses))
+      builder.CreateAlignedStore(run, address, llvm::Align());
+    return {};
+  }
+  for (Value* address : addresses) {
+    runs.push_back(
+        builder.CreateAlignedLoad(llvm::FixedVectorType::get(access.element, length), address, llvm::Align()));
+  }
+  const unsigned runs_per_row = builder.lanes() / length;
+  Values rows;
+  for (unsigned lane = 0; lane < builder.lanes(); lane += runs_per_row) {
+    rows.push_back(runs_per_row == 1
+                       ? runs[lane]
+                       : llvm::concatenateVectors(builder, llvm::ArrayRef(runs).slice(lane, runs_per_row)));
+  }
+  return Deinterleave(builder, rows);
+}
+
+// There is no gather of bytes, but the aligned word around an element is always in the same page.
+Value* GatherFromWords(const RecordAccess& access) {
+  VectorBuilder& builder = access.builder;
+  Value* anchor = access.addresses.Anchor();
+  Value* skew = builder.CreateAnd(builder.CreatePtrToInt(anchor, builder.getInt32Ty()), 3);
+  anchor = builder.CreatePtrAdd(anchor, builder.CreateNeg(builder.CreateZExt(skew, builder.getInt64Ty())));
+  Value* offsets =
+      builder.CreateAdd(access.addresses.Offsets(access.part, access.offsets.front()), builder.Splat(skew));
+  Value* addresses = builder.CreatePtrAdd(
+      anchor, builder.CreateSExt(builder.CreateAnd(offsets, ~3U), builder.Widen(builder.getInt64Ty())));
+  llvm::Type* words = offsets->getType();
+  Value* loaded =
+      builder.CreateMaskedGather(words, addresses, llvm::Align(4), access.mask, llvm::Constant::getNullValue(words));
+  loaded = builder.CreateLShr(loaded, builder.CreateShl(builder.CreateAnd(offsets, 3), 3));
+  loaded = builder.CreateTrunc(loaded, words->getWithNewBitWidth(access.element_bytes() * 8));
+  return builder.CreateBitCast(loaded, builder.Widen(access.element));
+}
+
+Values AccessField(const RecordAccess& access) {
+  VectorBuilder& builder = access.builder;
+  const unsigned vector_bits = builder.target().vector_bits;
+  const bool is_word = access.element_bytes() >= 4;
+  if (vector_bits < (access.is_store() ? 512 : 256)) return AccessRun(access);
+  if (!is_word)
+    return !access.is_store() && access.is_aligned && access.addresses.Anchor() ? Values{GatherFromWords(access)}
+                                                                                : AccessRun(access);
+  Value* addresses = access.addresses.All(access.part, access.offsets.front());
+  const llvm::Align alignment(access.is_aligned ? access.element_bytes() : 1);
+  if (access.is_store()) {
+    builder.CreateMaskedScatter(access.stored.front(), addresses, alignment, access.mask);
+    return {};
+  }
+  llvm::Type* type = builder.Widen(access.element);
+  return {builder.CreateMaskedGather(type, addresses, alignment, access.mask, llvm::Constant::getNullValue(type))};
+}
+
+}  // namespace
+
+Values AccessScattered(const RecordAccess& access) {
+  Values loaded;
+  for (size_t first = 0, length = 0; first < access.offsets.size(); first += length) {
+    length = RunLength(access, first);
+    const RecordAccess run = access.Fields(first, length);
+    loaded.append(length >= kMinRunLength ? AccessRun(run) : AccessField(run));
+  }
+  return loaded;
+}
+
+}  // namespace heddle::cpu

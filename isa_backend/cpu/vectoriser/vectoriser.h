@@ -1,0 +1,25 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "isa_backend/abi/target_info.h"
+#include "isa_backend/analysis/shape_analysis.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+
+namespace heddle::cpu {
+
+struct VectoriserInput {
+  const TargetInfo& target;
+  const analysis::BlockOrder& order;  // Of an optimised kernel with no private variables left in allocas.
+  const analysis::ShapeAnalysis& shapes;
+  llvm::AAResults& aliases;
+  bool small_buffers = false;
+  // Null, or a value of the entry block that tells whether the work-item exists. The block must do nothing else.
+  // At least one work-item exists.
+  llvm::Value* exists = nullptr;
+};
+
+// Returns a new function that runs the kernel for lanes times parts work-items in lock step. Its barriers remain, and
+// its ids are those of the first work-item. Variables are left in allocas.
+absl::StatusOr<llvm::Function*> Vectorise(const VectoriserInput& input);
+
+}  // namespace heddle::cpu
