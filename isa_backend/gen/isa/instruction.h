@@ -61,7 +61,9 @@ struct Scoreboard {
     kWaitSource,       // Until it has read its sources.
   };
 
-  uint8_t distance = 0;  // Wait for the in-order instruction this far back, 1 to 7, and all before it.
+  static constexpr uint8_t kMaxDistance = 7;
+
+  uint8_t distance = 0;  // Wait for the in-order instruction this far back, and all before it.
   Use use = Use::kNone;
   uint8_t token = 0;
 
@@ -78,6 +80,11 @@ struct Message {
   bool extended_descriptor_in_register = false;  // In the dword of a0 that `extended_subregister` counts.
   uint8_t extended_subregister = 0;
   bool end_of_thread = false;
+
+  // The lengths that the descriptors give, unless they are in a register.
+  uint32_t PayloadRegisters() const { return descriptor >> 25 & 15; }
+  uint32_t ResponseRegisters() const { return descriptor >> 20 & 31; }
+  uint32_t SecondPayloadRegisters() const { return extended_descriptor >> 6 & 31; }
 
   bool operator==(const Message&) const = default;
 };

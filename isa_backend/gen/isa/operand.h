@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace heddle::gen {
 
@@ -53,11 +54,25 @@ struct Region {
   constexpr uint32_t ElementOf(uint32_t channel) const {
     return channel / width * vertical + channel % width * horizontal;
   }
+  // The distance between neighbouring channels, if that is the same for all `channels`.
+  constexpr std::optional<uint8_t> Stride(uint32_t channels) const {
+    if (vertical == kAddressPerRow) return std::nullopt;
+    if (width == 1) return vertical;
+    if (width >= channels || vertical == width * horizontal) return horizontal;
+    return std::nullopt;
+  }
+
   bool operator==(const Region&) const = default;
 };
 
 inline constexpr Region kScalarRegion = {0, 1, 0};
 constexpr Region DestinationRegion(uint8_t stride) { return {0, 1, stride}; }
+constexpr Region StridedRegion(uint8_t stride) { return {stride, 1, 0}; }
+// The first two sources of a three-source instruction give no width: it follows from the strides.
+constexpr Region TernaryRegion(uint8_t vertical, uint8_t horizontal) {
+  return {vertical, static_cast<uint8_t>(horizontal != 0 && vertical > horizontal ? vertical / horizontal : 1),
+          horizontal};
+}
 
 struct Operand {
   // The value of `macro_register` that selects none.
