@@ -28,3 +28,8 @@ cc_test(
         "//third_party:gtest_main",
     ],
 )
+
+cc_library(
+    name = "version",
+    hdrs = ["version.h"],
+)

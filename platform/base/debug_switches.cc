@@ -26,10 +26,15 @@ const DebugSwitches& DebugSwitches::FromEnvironment() {
   return *kSwitches;
 }
 
-std::optional<int> DebugSwitches::Number(std::string_view name) const {
+std::optional<std::string> DebugSwitches::Text(std::string_view name) const {
   const auto found = values_.find(std::string(name));
+  if (found == values_.end()) return std::nullopt;
+  return found->second;
+}
+
+std::optional<int> DebugSwitches::Number(std::string_view name) const {
   int number = 0;
-  if (found == values_.end() || !absl::SimpleAtoi(found->second, &number)) return std::nullopt;
+  if (!absl::SimpleAtoi(Text(name).value_or(""), &number)) return std::nullopt;
   return number;
 }
 

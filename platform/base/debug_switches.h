@@ -17,6 +17,7 @@ class DebugSwitches {
   static const DebugSwitches& FromEnvironment();
 
   bool Has(std::string_view name) const { return values_.contains(std::string(name)); }
+  std::optional<std::string> Text(std::string_view name) const;
   std::optional<int> Number(std::string_view name) const;
 
  private:

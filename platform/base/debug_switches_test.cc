@@ -12,6 +12,8 @@ TEST(DebugSwitches, ReadsFlagsAndNumbers) {
   EXPECT_EQ(switches.Number("vectors"), 2);
   EXPECT_EQ(switches.Number("width"), std::nullopt);
   EXPECT_EQ(switches.Number("absent"), std::nullopt);
+  EXPECT_EQ(switches.Text("width"), "wide");
+  EXPECT_EQ(switches.Text("absent"), std::nullopt);
 }
 
 }  // namespace

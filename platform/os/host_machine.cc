@@ -1,0 +1,82 @@
+#include "platform/os/host_machine.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "platform/base/arithmetic.h"
+#include "platform/os/files.h"
+
+namespace heddle::os {
+namespace {
+
+uint32_t CoresInAffinityMask() {
+  std::array<cpu_set_t, 8> mask{};  // As many processors as Linux can be built for.
+  if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) return 1;
+  return CPU_COUNT_S(sizeof mask, mask.data());
+}
+
+// Version 2 keeps "QUOTA PERIOD" in one file and version 1 in two. No limit reads "max" or -1.
+std::optional<uint32_t> CoreLimitOf(const std::filesystem::path& group) {
+  std::stringstream text;
+  for (const char* file : {"cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"}) {
+    text << ReadFile(group / file).value_or("") << ' ';
+  }
+  int64_t quota = 0;
+  int64_t period = 0;
+  if (!(text >> quota >> period) || quota <= 0 || period <= 0) return std::nullopt;
+  return DivideRoundingUp(quota, period);
+}
+
+void ReadFirstProcessor(HostMachine& machine) {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line) && !line.empty();) {
+    auto [key, value] = std::pair<std::string, std::string>(absl::StrSplit(line, absl::MaxSplits(':', 1)));
+    absl::StripAsciiWhitespace(&key);
+    absl::StripAsciiWhitespace(&value);
+    if (key == "model name") machine.processor_name = value;
+    if (key == "vendor_id") machine.vendor = value;
+    if (key == "cpu MHz") std::istringstream(value) >> machine.clock_mhz;
+  }
+}
+
+}  // namespace
+
+std::optional<uint32_t> CgroupCoreLimit(const std::string& root) {
+  std::optional<uint32_t> tightest;
+  std::ifstream memberships(root + "/proc/self/cgroup");
+  for (std::string line; std::getline(memberships, line);) {
+    const std::vector<std::string> fields = absl::StrSplit(line, absl::MaxSplits(':', 2));  // id:controllers:path
+    if (fields.size() != 3) continue;
+    const std::vector<std::string> controllers = absl::StrSplit(fields[1], ',');
+    const bool is_version_2 = fields[1].empty();
+    if (!is_version_2 && std::ranges::count(controllers, "cpu") == 0) continue;
+
+    std::filesystem::path group = root + (is_version_2 ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
+    for (const std::filesystem::path& step : std::filesystem::path(fields[2])) {
+      group /= step.relative_path();
+      if (const auto limit = CoreLimitOf(group)) tightest = std::min(*limit, tightest.value_or(*limit));
+    }
+  }
+  return tightest;
+}
+
+HostMachine DescribeHostMachine() {
+  HostMachine machine{.processor_name = "x86-64 processor", .vendor = "unknown"};
+  ReadFirstProcessor(machine);
+  machine.usable_cores = std::min(CoresInAffinityMask(), CgroupCoreLimit().value_or(UINT32_MAX));
+  machine.last_level_cache_bytes = std::max({sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE), 0L});
+  machine.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  return machine;
+}
+
+}  // namespace heddle::os
