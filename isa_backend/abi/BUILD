@@ -42,3 +42,33 @@ cc_library(
     name = "printf_buffer",
     hdrs = ["printf_buffer.h"],
 )
+
+cc_library(
+    name = "record_stream",
+    hdrs = ["record_stream.h"],
+)
+
+cc_library(
+    name = "container",
+    srcs = ["container.cc"],
+    hdrs = ["container.h"],
+    deps = [
+        ":program_binary",
+        ":record_stream",
+        "//platform/base:status_macros",
+        "//platform/elf:elf_file",
+        "//third_party:abseil",
+        "//third_party:zlib",
+    ],
+)
+
+cc_library(
+    name = "printf_decoder",
+    srcs = ["printf_decoder.cc"],
+    hdrs = ["printf_decoder.h"],
+    deps = [
+        ":printf_buffer",
+        "//platform/base:arithmetic",
+        "//third_party:abseil",
+    ],
+)

@@ -1,0 +1,116 @@
+#include "isa_backend/abi/container.h"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "absl/strings/str_cat.h"
+#include "isa_backend/abi/record_stream.h"
+#include "platform/base/status_macros.h"
+#include "platform/elf/elf_file.h"
+
+namespace heddle {
+
+// These lists are the file format: append to them, and never reorder or remove.
+
+template <>
+struct Fields<KernelArgument> {
+  static auto Of(auto& a) {
+    return std::tie(a.kind, a.offset, a.size, a.is_integer, a.name, a.type_name, a.is_const, a.is_restrict,
+                    a.is_volatile);
+  }
+};
+
+template <>
+struct Fields<KernelAbi> {
+  static auto Of(auto& k) {
+    return std::tie(k.name, k.attributes, k.arguments, k.argument_block_bytes, k.required_local_size,
+                    k.required_sub_group_size, k.sub_group_size, k.local_bytes, k.private_bytes, k.uses_printf,
+                    k.observes_groups);
+  }
+};
+
+template <>
+struct Fields<KernelCode> {
+  static auto Of(auto& c) { return std::tie(c.image, c.simd_width, c.tile, c.private_bytes, c.private_bytes_per_item); }
+};
+
+// The bitcode has a section of its own, where LLVM's tools can get at it.
+template <>
+struct Fields<ProgramBinary> {
+  static auto Of(auto& p) {
+    return std::tie(p.kind, p.architecture, p.kernels, p.printf_strings, p.native_target, p.native_code);
+  }
+};
+
+namespace {
+
+// Rises only for a change that appending fields cannot express.
+constexpr uint32_t kFormatVersion = 1;
+
+constexpr std::string_view kProgramSection = ".heddle.program";
+constexpr std::string_view kBitcodeSection = ".heddle.bitcode";
+constexpr std::string_view kChecksumSection = ".heddle.crc32";
+constexpr size_t kChecksumBytes = 4;
+
+// Of all but the file's last bytes, which hold it.
+std::string ChecksumOf(std::string_view file) {
+  const uint32_t crc = crc32_z(0, reinterpret_cast<const Bytef*>(file.data()), file.size() - kChecksumBytes);
+  return {reinterpret_cast<const char*>(&crc), kChecksumBytes};
+}
+
+bool IsSound(const KernelAbi& kernel) {
+  const auto fits = [&](const KernelArgument& argument) {
+    const uint32_t pointer_bytes = argument.kind == ArgumentKind::kLocal ? sizeof(uint32_t) : sizeof(uint64_t);
+    return argument.kind <= ArgumentKind::kLocal && argument.offset >= sizeof(LaunchHeader) &&
+           uint64_t{argument.offset} + argument.size <= kernel.argument_block_bytes &&
+           (argument.kind == ArgumentKind::kValue || argument.size == pointer_bytes) &&
+           (!argument.is_integer || argument.size <= sizeof(uint64_t));
+  };
+  return kernel.argument_block_bytes >= sizeof(LaunchHeader) && std::ranges::all_of(kernel.arguments, fits);
+}
+
+bool IsSound(const KernelCode& code) { return code.simd_width > 0 && (!code.tile || std::ranges::min(*code.tile) > 0); }
+
+bool IsSound(const ProgramBinary& program) {
+  const auto is_sound = [](const auto& part) { return IsSound(part); };
+  return program.kind <= BinaryKind::kExecutable && program.architecture <= Architecture::kNvptx &&
+         (program.native_code.empty() || program.native_code.size() == program.kernels.size()) &&
+         std::ranges::all_of(program.kernels, is_sound) && std::ranges::all_of(program.native_code, is_sound);
+}
+
+}  // namespace
+
+std::string WriteContainer(const ProgramBinary& program) {
+  RecordWriter writer;
+  writer.Put(kFormatVersion);
+  writer.Put(program);
+  const std::string placeholder(kChecksumBytes, '\0');
+  std::string file = elf::Write(
+      {.sections = {
+           {kProgramSection, writer.bytes()}, {kBitcodeSection, program.bitcode}, {kChecksumSection, placeholder}}});
+  file.replace(file.size() - kChecksumBytes, kChecksumBytes, ChecksumOf(file));
+  return file;
+}
+
+absl::StatusOr<ProgramBinary> ReadContainer(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const elf::File file, elf::Read(bytes));
+  const elf::Section* description = file.Find(kProgramSection);
+  const elf::Section* bitcode = file.Find(kBitcodeSection);
+  if (description == nullptr || bitcode == nullptr) return absl::InvalidArgumentError("not a Heddle program binary");
+  if (!bytes.ends_with(ChecksumOf(bytes))) return absl::InvalidArgumentError("the program binary is damaged");
+
+  RecordReader reader(description->contents);
+  uint32_t version = 0;
+  if (!reader.Get(version) || version != kFormatVersion) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the program binary has format ", version, ", and this release reads format ", kFormatVersion));
+  }
+  ProgramBinary program;
+  if (!reader.Get(program) || !IsSound(program)) return absl::InvalidArgumentError("the program binary is malformed");
+  program.bitcode = bitcode->contents;
+  return program;
+}
+
+}  // namespace heddle

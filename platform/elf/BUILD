@@ -1,0 +1,14 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "elf_file",
+    srcs = ["elf_file.cc"],
+    hdrs = ["elf_file.h"],
+    deps = [
+        "//platform/base:arithmetic",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)

@@ -1,0 +1,66 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "clock",
+    hdrs = ["clock.h"],
+)
+
+cc_library(
+    name = "files",
+    srcs = ["files.cc"],
+    hdrs = ["files.h"],
+    deps = ["//third_party:abseil"],
+)
+
+cc_library(
+    name = "float_environment",
+    hdrs = ["float_environment.h"],
+)
+
+cc_library(
+    name = "futex",
+    hdrs = ["futex.h"],
+)
+
+cc_library(
+    name = "host_block",
+    srcs = ["host_block.cc"],
+    hdrs = ["host_block.h"],
+    deps = [
+        ":mapping",
+        "//platform/base:arithmetic",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "host_machine",
+    srcs = ["host_machine.cc"],
+    hdrs = ["host_machine.h"],
+    deps = [
+        ":files",
+        "//platform/base:arithmetic",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "mapping",
+    srcs = ["mapping.cc"],
+    hdrs = ["mapping.h"],
+    deps = [
+        "//platform/base:arithmetic",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "thread",
+    srcs = ["thread.cc"],
+    hdrs = ["thread.h"],
+    deps = ["//third_party:abseil"],
+)

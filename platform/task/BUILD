@@ -1,0 +1,36 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "notification",
+    hdrs = ["notification.h"],
+    deps = ["//platform/os:futex"],
+)
+
+cc_library(
+    name = "pool",
+    srcs = ["pool.cc"],
+    hdrs = ["pool.h"],
+    deps = [
+        ":notification",
+        ":shared_range",
+        ":spin",
+        "//platform/os:clock",
+        "//platform/os:futex",
+        "//platform/os:thread",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "shared_range",
+    srcs = ["shared_range.cc"],
+    hdrs = ["shared_range.h"],
+)
+
+cc_library(
+    name = "spin",
+    hdrs = ["spin.h"],
+    deps = ["//platform/os:clock"],
+)
