@@ -1,0 +1,208 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = [
+    "//ocl_api/entry:__pkg__",
+    "//ocl_api/icd:__pkg__",
+])
+
+cc_library(
+    name = "object",
+    hdrs = ["object.h"],
+    deps = ["//third_party:opencl_headers"],
+)
+
+cc_library(
+    name = "platform",
+    hdrs = ["platform.h"],
+    deps = [
+        ":object",
+        "//ocl_api/hal",
+    ],
+)
+
+cc_library(
+    name = "context",
+    srcs = ["context.cc"],
+    hdrs = ["context.h"],
+    deps = [
+        ":object",
+        ":platform",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "residency",
+    srcs = ["residency.cc"],
+    hdrs = ["residency.h"],
+)
+
+cc_library(
+    name = "storage",
+    srcs = ["storage.cc"],
+    hdrs = ["storage.h"],
+    deps = [
+        ":context",
+        ":residency",
+        "//ocl_api/hal",
+        "//platform/base:status_macros",
+        "//platform/os:host_block",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "buffer",
+    srcs = ["buffer.cc"],
+    hdrs = ["buffer.h"],
+    deps = [
+        ":context",
+        ":object",
+        ":storage",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "queue",
+    srcs = [
+        "command.cc",
+        "event.cc",
+        "queue.cc",
+    ],
+    hdrs = [
+        "command.h",
+        "event.h",
+        "queue.h",
+    ],
+    deps = [
+        ":buffer",
+        ":context",
+        ":object",
+        "//ocl_api/hal",
+        "//platform/base:status_macros",
+        "//platform/os:clock",
+        "//platform/task:notification",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "assumptions",
+    srcs = ["assumptions.cc"],
+    hdrs = ["assumptions.h"],
+    deps = [
+        ":residency",
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:kernel_code",
+    ],
+)
+
+cc_library(
+    name = "variant",
+    srcs = ["variant.cc"],
+    hdrs = ["variant.h"],
+    deps = [
+        "//isa_backend/abi:kernel_code",
+        "//ocl_api/hal",
+    ],
+)
+
+cc_library(
+    name = "variant_cache",
+    srcs = ["variant_cache.cc"],
+    hdrs = ["variant_cache.h"],
+    deps = [
+        ":assumptions",
+        ":variant",
+        "//isa_backend/abi:kernel_code",
+        "//ocl_api/hal",
+        "//platform/base:status_macros",
+        "//platform/os:clock",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "local_size",
+    srcs = ["local_size.cc"],
+    hdrs = ["local_size.h"],
+    deps = [
+        "//isa_backend/abi:kernel_abi",
+        "//ocl_api/hal",
+    ],
+)
+
+cc_library(
+    name = "executable",
+    srcs = ["executable.cc"],
+    hdrs = ["executable.h"],
+    deps = [
+        ":platform",
+        ":variant_cache",
+        "//isa_backend/abi:program_binary",
+        "//isa_backend/compiler",
+        "//platform/base:debug_switches",
+        "//platform/base:status_macros",
+        "//platform/os:float_environment",
+    ],
+)
+
+cc_library(
+    name = "program",
+    srcs = ["program.cc"],
+    hdrs = ["program.h"],
+    deps = [
+        ":context",
+        ":executable",
+        ":object",
+        "//isa_backend/abi:container",
+        "//isa_backend/compiler",
+        "//platform/base:status_macros",
+        "//platform/os:float_environment",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "kernel",
+    srcs = ["kernel.cc"],
+    hdrs = ["kernel.h"],
+    deps = [
+        ":buffer",
+        ":executable",
+        ":object",
+        ":program",
+        "//platform/base:arithmetic",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "printf_output",
+    srcs = ["printf_output.cc"],
+    hdrs = ["printf_output.h"],
+    deps = [
+        "//isa_backend/abi:printf_buffer",
+        "//isa_backend/abi:printf_decoder",
+        "//ocl_api/hal",
+        "//platform/base:status_macros",
+        "//platform/os:float_environment",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "launch_command",
+    srcs = ["launch_command.cc"],
+    hdrs = ["launch_command.h"],
+    deps = [
+        ":assumptions",
+        ":kernel",
+        ":printf_output",
+        ":queue",
+        ":variant_cache",
+        "//third_party:abseil",
+    ],
+)

@@ -1,0 +1,54 @@
+#include "ocl_api/core/assumptions.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace heddle::ocl {
+namespace {
+
+// No target's tiles need more.
+constexpr uint64_t kLargestUsefulMultiple = 64;
+
+}  // namespace
+
+LaunchAssumptions ShapeOf(const KernelAbi& abi, const LaunchHeader& header, std::span<ByteRange> buffers) {
+  LaunchAssumptions shape = {
+      .global_size = header.global_size, .work_dim = header.work_dim, .zero_offset = true, .small_grid = true};
+  if (abi.observes_groups) shape.local_size = Extent{header.local_size[0], header.local_size[1], header.local_size[2]};
+  for (int d = 0; d < 3; ++d) {
+    shape.global_size_multiple[d] = uint64_t{1} << std::countr_zero(header.global_size[d] | kLargestUsefulMultiple);
+    shape.zero_offset &= header.global_offset[d] == 0;
+    shape.small_grid &= header.global_offset[d] + header.global_size[d] < kSmallGridLimit;
+  }
+  std::ranges::sort(buffers, {}, &ByteRange::offset);
+  shape.disjoint_buffers = std::ranges::adjacent_find(buffers, &ByteRange::Overlaps) == buffers.end();
+  shape.small_buffers = std::ranges::all_of(buffers, [](const ByteRange& b) { return b.size < kSmallBufferBytes; });
+  return shape;
+}
+
+LaunchAssumptions TypicalOf(const LaunchAssumptions& shape) {
+  LaunchAssumptions typical = shape;
+  typical.global_size.reset();
+  typical.integer_arguments.clear();
+  return typical;
+}
+
+LaunchAssumptions FlagsOf(const LaunchAssumptions& shape) {
+  return {.zero_offset = shape.zero_offset,
+          .small_grid = shape.small_grid,
+          .small_buffers = shape.small_buffers,
+          .disjoint_buffers = shape.disjoint_buffers};
+}
+
+bool Holds(const LaunchAssumptions& assumed, const LaunchAssumptions& facts) {
+  const auto divides = [](uint64_t divisor, uint64_t multiple) { return multiple % divisor == 0; };
+  return (!assumed.local_size || assumed.local_size == facts.local_size) &&
+         (!assumed.global_size || assumed.global_size == facts.global_size) &&
+         std::ranges::equal(assumed.global_size_multiple, facts.global_size_multiple, divides) &&
+         (assumed.work_dim == 0 || assumed.work_dim == facts.work_dim) && (!assumed.zero_offset || facts.zero_offset) &&
+         (!assumed.small_grid || facts.small_grid) && (!assumed.small_buffers || facts.small_buffers) &&
+         (!assumed.disjoint_buffers || facts.disjoint_buffers) &&
+         std::ranges::includes(facts.integer_arguments, assumed.integer_arguments);
+}
+
+}  // namespace heddle::ocl

@@ -1,0 +1,63 @@
+#include "ocl_api/core/command.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ocl_api/core/queue.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::ocl {
+
+Command::Command(Queue& queue) : queue_(queue.shared_from_this()) {}
+
+absl::StatusOr<uint64_t> Command::Use(Buffer& buffer, ByteRange range, Access access) {
+  ASSIGN_OR_RETURN(const hal::Memory* replica, buffer.storage().On(queue_->device()));
+  uses_.push_back({buffer.shared_from_this(), {buffer.offset() + range.offset, range.size}, access});
+  return replica->address() + buffer.offset();
+}
+
+std::shared_ptr<Event> Command::AddEvent(cl_command_type type) {
+  event_ = std::make_shared<Event>(*queue_, type);
+  wants_timing |= event_->is_profiled();
+  return event_;
+}
+
+bool Command::HasFailedDependency() const {
+  return std::ranges::any_of(dependencies_, [](const std::shared_ptr<Event>& event) { return event->status() < 0; });
+}
+
+void Command::Submit() {
+  if (HasFailedDependency()) return Retire(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  for (const BufferUse& use : uses_) {
+    const absl::Status status = use.buffer->storage().Acquire(queue_->device(), use.range, use.access);
+    if (!status.ok()) return OnFinish(status, {});
+  }
+  if (event_) event_->Advance(CL_SUBMITTED);
+  queue_->stream().Submit(*this);
+}
+
+void Command::OnStart() {
+  if (event_) event_->Advance(CL_RUNNING);
+}
+
+void Command::OnFinish(const absl::Status& status, hal::Interval ran) {
+  const absl::Status outcome = status.ok() ? Conclude(ran) : status;
+  if (!outcome.ok()) {
+    queue_->has_failed_command_ = true;
+    return Retire(queue_->context().Report(outcome));
+  }
+  if (event_) event_->SetRunTime(ran);
+  // A dependency that was ahead in the same stream may have failed since this was submitted.
+  Retire(HasFailedDependency() ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_COMPLETE);
+}
+
+void Command::Retire(cl_int status) {
+  const std::shared_ptr<Queue> queue = std::move(queue_);
+  const std::shared_ptr<Event> event = std::move(event_);
+  // First, so that whoever sees the command complete finds its buffers released.
+  delete this;
+  if (event) event->Advance(status);
+  --queue->unfinished_commands_;
+}
+
+}  // namespace heddle::ocl

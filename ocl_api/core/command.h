@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
+#include "ocl_api/core/buffer.h"
+#include "ocl_api/core/event.h"
+#include "ocl_api/hal/device.h"
+
+namespace heddle::ocl {
+
+class Queue;
+
+// One enqueued piece of work, with everything that it needs captured. It starts as a marker.
+class Command : public hal::Operation {
+ public:
+  explicit Command(Queue& queue);
+  virtual ~Command() = default;
+
+  Queue& queue() const { return *queue_; }
+
+  // Notes that the work touches `range` of `buffer`, and returns the device's address of the buffer's first byte.
+  absl::StatusOr<uint64_t> Use(Buffer& buffer, ByteRange range, Access access);
+
+  // Most commands have no event, since nobody asks how they are doing.
+  std::shared_ptr<Event> AddEvent(cl_command_type type);
+
+  // For out-of-order queues. In the others, both always hold.
+  bool follows_earlier_commands = false;
+  bool blocks_later_commands = false;  // Needs an event.
+
+ protected:
+  // Called after the work has succeeded and before anyone hears of it.
+  virtual absl::Status Conclude(hal::Interval /*ran*/) { return absl::OkStatus(); }
+
+ private:
+  friend class Queue;
+
+  struct BufferUse {
+    std::shared_ptr<Buffer> buffer;
+    ByteRange range;  // Within the storage.
+    Access access;
+  };
+
+  // Hands the command to the stream. From here on it owns itself.
+  void Submit();
+  void OnStart() final;
+  void OnFinish(const absl::Status& status, hal::Interval ran) final;
+  void Retire(cl_int status);
+  bool HasFailedDependency() const;
+
+  std::shared_ptr<Queue> queue_;
+  std::shared_ptr<Event> event_;
+  absl::InlinedVector<BufferUse, 4> uses_;
+  absl::InlinedVector<std::shared_ptr<Event>, 2> dependencies_;
+
+  // Guarded by the queue's mutex.
+  uint32_t unmet_dependencies_ = 0;
+  std::list<Command*>::iterator place_;
+};
+
+}  // namespace heddle::ocl

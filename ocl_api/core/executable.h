@@ -1,0 +1,33 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "isa_backend/abi/program_binary.h"
+#include "ocl_api/core/platform.h"
+#include "ocl_api/core/variant_cache.h"
+
+namespace heddle::ocl {
+
+// A program that is built for one device, with the code generated for its kernels so far.
+class Executable {
+ public:
+  Executable(const Device& device, std::shared_ptr<const ProgramBinary> binary);
+
+  const Device& device() const { return device_; }
+  const ProgramBinary& binary() const { return *binary_; }
+  VariantCache& variants(size_t kernel) { return variants_[kernel]; }
+
+ private:
+  absl::StatusOr<std::unique_ptr<hal::Kernel>> Generate(size_t kernel, const LaunchAssumptions& assumptions) const;
+
+  const Device& device_;
+  const std::shared_ptr<const ProgramBinary> binary_;
+  const bool has_native_code_;
+  std::deque<VariantCache> variants_;
+};
+
+// Whether the binary carries native code that the device can run.
+bool HasNativeCodeFor(const Device& device, const ProgramBinary& binary);
+
+}  // namespace heddle::ocl

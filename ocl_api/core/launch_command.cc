@@ -1,0 +1,83 @@
+#include "ocl_api/core/launch_command.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "ocl_api/core/assumptions.h"
+#include "ocl_api/core/printf_output.h"
+#include "ocl_api/core/queue.h"
+
+namespace heddle::ocl {
+
+cl_int LaunchCommand::CaptureArguments(const Kernel& kernel, const KernelAbi& abi, ArgumentFacts& facts) {
+  for (uint32_t index = 0; index < abi.arguments.size(); ++index) {
+    const KernelArgument& slot = abi.arguments[index];
+    const Kernel::Argument& argument = kernel.arguments()[index];
+    std::ranges::copy(argument.value, argument_block_.data() + slot.offset);
+    if (slot.is_integer) {
+      uint64_t value = 0;
+      std::memcpy(&value, argument.value.data(), argument.value.size());
+      facts.integers.emplace_back(index, value);
+    }
+    if (!argument.has_buffer) continue;
+
+    const std::shared_ptr<Buffer> buffer = argument.buffer.lock();
+    if (!buffer) return CL_INVALID_KERNEL_ARGS;
+    const bool is_read_only = slot.kind == ArgumentKind::kConstant || (buffer->flags() & CL_MEM_READ_ONLY) != 0;
+    const absl::StatusOr<uint64_t> address =
+        Use(*buffer, {0, buffer->size()}, is_read_only ? Access::kRead : Access::kUpdate);
+    if (!address.ok()) return queue().context().Report(address.status(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    Store(slot.offset, *address);
+    facts.buffers.push_back({*address, buffer->size()});
+  }
+  return CL_SUCCESS;
+}
+
+cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& instance, const LaunchHeader& header) {
+  const KernelAbi& abi = *instance.abi;
+  const Device& device = queue().device();
+  const Context& context = queue().context();
+  hal::Launch& launch = work.emplace<hal::Launch>(hal::Launch{.header = header});
+  argument_block_.resize(abi.argument_block_bytes);
+
+  ArgumentFacts facts;
+  if (const cl_int error = CaptureArguments(kernel, abi, facts); error != CL_SUCCESS) return error;
+  launch.local_bytes = kernel.LayOutLocalMemory(
+      abi, [&](size_t index, uint64_t offset) { Store(abi.arguments[index].offset, static_cast<uint32_t>(offset)); });
+  if (launch.local_bytes > device.target().max_local_bytes) {
+    return context.Report(
+        absl::ResourceExhaustedError(absl::StrFormat("kernel '%s' needs %d bytes of local memory, past the %d "
+                                                     "that the device has",
+                                                     abi.name, launch.local_bytes, device.target().max_local_bytes)));
+  }
+  if (abi.uses_printf) {
+    absl::StatusOr<std::unique_ptr<hal::Memory>> buffer = CreatePrintfBuffer(device.hal());
+    if (!buffer.ok()) return context.Report(buffer.status());
+    printf_buffer_ = *std::move(buffer);
+    launch.header.printf_buffer = printf_buffer_->address();
+  }
+  Store(0, launch.header);
+  launch.argument_block = argument_block_;
+
+  absl::StatusOr<VariantCache::Selection> selection =
+      instance.variants->Select(ShapeOf(abi, header, facts.buffers), facts.integers);
+  if (!selection.ok()) return context.Report(selection.status());
+  if (!selection->setback.ok()) context.Report(selection->setback);
+  executable_ = instance.executable;
+  variants_ = instance.variants;
+  selection_ = *std::move(selection);
+  launch.kernel = selection_.code();
+  wants_timing = selection_.timing_weight > 0;
+  return CL_SUCCESS;
+}
+
+absl::Status LaunchCommand::Conclude(hal::Interval ran) {
+  if (selection_.timing_weight > 0) {
+    const Extent& size = std::get<hal::Launch>(work).header.global_size;
+    variants_->Record(selection_, ran.end - ran.start, size[0] * size[1] * size[2]);
+  }
+  return printf_buffer_ ? FlushPrintfBuffer(*printf_buffer_, executable_->binary().printf_strings) : absl::OkStatus();
+}
+
+}  // namespace heddle::ocl

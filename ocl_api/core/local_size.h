@@ -1,0 +1,11 @@
+#pragma once
+
+#include "isa_backend/abi/kernel_abi.h"
+#include "ocl_api/hal/device_info.h"
+
+namespace heddle::ocl {
+
+// A work-group size that divides `global_size`, for a launch that names none.
+Extent ChooseLocalSize(const hal::DeviceInfo& device, const KernelAbi& kernel, const Extent& global_size);
+
+}  // namespace heddle::ocl

@@ -1,0 +1,128 @@
+#include "ocl_api/core/program.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "isa_backend/abi/container.h"
+#include "platform/base/status_macros.h"
+#include "platform/os/float_environment.h"
+
+namespace heddle::ocl {
+namespace {
+
+constexpr char kSourceName[] = "program.cl";
+
+Program::DeviceState StateAfter(const Device& device, std::string_view options, compiler::BuildResult result) {
+  Program::DeviceState state = {CL_BUILD_ERROR, std::string(options), std::move(result.log)};
+  if (!result.binary.ok()) {
+    if (state.log.empty()) state.log = "error: " + std::string(result.binary.status().message()) + "\n";
+    return state;
+  }
+  state.status = CL_BUILD_SUCCESS;
+  state.binary = std::make_shared<const ProgramBinary>(*std::move(result.binary));
+  if (state.binary->kind == BinaryKind::kExecutable) {
+    state.executable = std::make_shared<Executable>(device, state.binary);
+  }
+  return state;
+}
+
+}  // namespace
+
+Program::Program(Context& context, std::vector<Device*> devices, std::optional<std::string> source,
+                 std::vector<std::shared_ptr<const ProgramBinary>> binaries)
+    : context_(context.shared_from_this()),
+      devices_(std::move(devices)),
+      source_(std::move(source)),
+      loaded_(std::move(binaries)),
+      states_(devices_.size()) {
+  for (size_t i = 0; i < loaded_.size(); ++i) states_[i].binary = loaded_[i];
+}
+
+size_t Program::IndexOf(const Device& device) const { return std::ranges::find(devices_, &device) - devices_.begin(); }
+
+Program::Outcome Program::Build(std::span<Device* const> devices, std::string_view options) {
+  return Run(devices, options, [&](const Device& device) {
+    if (source_) return compiler::Build(device.target(), {.main = {kSourceName, *source_}}, options);
+    return compiler::Rebuild(device.target(), *loaded_[IndexOf(device)], options);
+  });
+}
+
+Program::Outcome Program::Compile(std::span<Device* const> devices, std::string_view options,
+                                  std::vector<frontend::SourceFile> headers) {
+  const frontend::Source source = {{kSourceName, *source_}, std::move(headers)};
+  return Run(devices, options,
+             [&](const Device& device) { return compiler::Compile(device.target(), source, options); });
+}
+
+Program::Outcome Program::Link(std::span<Device* const> devices, std::string_view options,
+                               std::span<Program* const> inputs) {
+  return Run(devices, options, [&](const Device& device) -> compiler::BuildResult {
+    std::vector<std::shared_ptr<const ProgramBinary>> owners;
+    std::vector<const ProgramBinary*> binaries;
+    for (const Program* input : inputs) {
+      binaries.push_back(owners.emplace_back(input->StateFor(device).binary).get());
+      if (binaries.back() == nullptr) return {absl::FailedPreconditionError("an input is being built again")};
+    }
+    return compiler::Link(device.target(), binaries, options);
+  });
+}
+
+Program::Outcome Program::Run(std::span<Device* const> devices, std::string_view options,
+                              absl::FunctionRef<compiler::BuildResult(const Device&)> step) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (is_building_ || !pinned_.expired()) return Outcome::kBusy;
+    is_building_ = true;
+    for (const Device* device : devices) states_[IndexOf(*device)] = {CL_BUILD_IN_PROGRESS, std::string(options)};
+  }
+  const absl::Cleanup done = [&] {
+    const std::lock_guard lock(mutex_);
+    is_building_ = false;
+  };
+
+  const os::DefaultFloatEnvironment environment;
+  Outcome outcome = Outcome::kSuccess;
+  for (const Device* device : devices) {
+    compiler::BuildResult result = step(*device);
+    if (!result.binary.ok()) {
+      outcome = absl::IsInvalidArgument(result.binary.status()) ? Outcome::kBadOptions : Outcome::kFailure;
+    }
+    DeviceState state = StateAfter(*device, options, std::move(result));
+    const std::lock_guard lock(mutex_);
+    states_[IndexOf(*device)] = std::move(state);
+  }
+  return outcome;
+}
+
+Program::DeviceState Program::StateFor(const Device& device) const {
+  const std::lock_guard lock(mutex_);
+  return IndexOf(device) < states_.size() ? states_[IndexOf(device)] : DeviceState{};
+}
+
+absl::StatusOr<std::string> Program::Save(const Device& device) {
+  const std::lock_guard lock(mutex_);
+  DeviceState& state = states_[IndexOf(device)];
+  if (!state.binary) return "";
+  // Kept, since the application asks once for the size and again for the bytes.
+  if (state.executable && !HasNativeCodeFor(device, *state.binary)) {
+    ProgramBinary complete = *state.binary;
+    const os::DefaultFloatEnvironment environment;
+    RETURN_IF_ERROR(compiler::AddNativeCode(device.target(), complete));
+    state.binary = std::make_shared<const ProgramBinary>(std::move(complete));
+  }
+  return WriteContainer(*state.binary);
+}
+
+Program::Executables Program::Pin() {
+  const std::lock_guard lock(mutex_);
+  if (Executables pinned = pinned_.lock()) return pinned;
+  auto executables = std::make_shared<std::vector<std::shared_ptr<Executable>>>();
+  for (const DeviceState& state : states_) {
+    if (state.executable && !is_building_) executables->push_back(state.executable);
+  }
+  pinned_ = executables;
+  return executables;
+}
+
+}  // namespace heddle::ocl

@@ -1,0 +1,110 @@
+#include "ocl_api/devices/cpu/cpu_device.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ocl_api/devices/cpu/cpu_kernel.h"
+#include "ocl_api/devices/cpu/cpu_stream.h"
+#include "ocl_api/devices/cpu/loaded_object.h"
+#include "ocl_api/devices/cpu/transfers.h"
+#include "platform/base/status_macros.h"
+#include "platform/os/host_block.h"
+#include "platform/os/host_machine.h"
+#include "platform/task/pool.h"
+
+namespace heddle::cpu {
+namespace {
+
+static_assert(os::HostBlock::kAlignment % kMaxTypeAlignment == 0);
+
+// A many-core processor reports the sum of caches that no single copy can fill.
+constexpr uint64_t kMaxUsefulCacheBytes = uint64_t{32} << 20;
+
+class CpuMemory final : public hal::Memory {
+ public:
+  CpuMemory(std::byte* data, std::optional<os::HostBlock> block, const Transfers& transfers)
+      : Memory(reinterpret_cast<uintptr_t>(data), data), block_(std::move(block)), transfers_(transfers) {}
+
+  absl::Status Read(uint64_t offset, std::span<std::byte> bytes) override {
+    transfers_.Copy({{address() + offset}, hal::Location::Host(bytes.data()), {bytes.size(), 1, 1}});
+    return absl::OkStatus();
+  }
+
+  absl::Status Write(uint64_t offset, std::span<const std::byte> bytes) override {
+    transfers_.Copy({hal::Location::Host(bytes.data()), {address() + offset}, {bytes.size(), 1, 1}});
+    return absl::OkStatus();
+  }
+
+ private:
+  std::optional<os::HostBlock> block_;  // Empty if imported.
+  const Transfers& transfers_;
+};
+
+uint32_t PciVendorId(std::string_view cpuid_vendor) {
+  if (cpuid_vendor == "GenuineIntel") return 0x8086;
+  if (cpuid_vendor == "AuthenticAMD") return 0x1022;
+  return 0;
+}
+
+hal::DeviceInfo Describe(TargetInfo target, std::optional<uint32_t> threads) {
+  const os::HostMachine machine = os::DescribeHostMachine();
+  const uint64_t group_size = target.max_work_group_size;
+  const uint32_t float_lanes = target.vector_bits / 32;
+  return {.target = std::move(target),
+          .kind = hal::DeviceKind::kCpu,
+          .name = machine.processor_name,
+          .vendor = machine.vendor,
+          .vendor_id = PciVendorId(machine.vendor),
+          .compute_units = threads.value_or(machine.usable_cores),
+          .clock_mhz = machine.clock_mhz,
+          .max_local_size = {group_size, group_size, group_size},
+          .preferred_group_multiple = float_lanes,
+          .memory_bytes = machine.memory_bytes,
+          .max_allocation_bytes = machine.memory_bytes / 2,
+          .cache_bytes = machine.last_level_cache_bytes,
+          .cache_line_bytes = task::kCacheLineBytes,
+          .shares_host_memory = true};
+}
+
+class CpuDevice final : public hal::Device {
+ public:
+  explicit CpuDevice(hal::DeviceInfo info)
+      : info_(std::move(info)),
+        pool_(task::Pool::Create(info_.compute_units)),
+        transfers_(pool_,
+                   info_.cache_bytes == 0 ? kMaxUsefulCacheBytes : std::min(info_.cache_bytes, kMaxUsefulCacheBytes)) {}
+
+  const hal::DeviceInfo& info() const override { return info_; }
+
+  absl::StatusOr<std::unique_ptr<hal::Memory>> Allocate(uint64_t bytes) override {
+    ASSIGN_OR_RETURN(os::HostBlock block, os::HostBlock::Allocate(bytes));
+    std::byte* const data = block.data();
+    return std::make_unique<CpuMemory>(data, std::move(block), transfers_);
+  }
+
+  std::unique_ptr<hal::Memory> Import(std::span<std::byte> host) override {
+    return std::make_unique<CpuMemory>(host.data(), std::nullopt, transfers_);
+  }
+
+  absl::StatusOr<std::unique_ptr<hal::Kernel>> Load(const KernelAbi& abi, const KernelCode& code) override {
+    ASSIGN_OR_RETURN(LoadedObject object, LoadObject(code.image));
+    return std::make_unique<CpuKernel>(abi, code, std::move(object));
+  }
+
+  absl::StatusOr<std::shared_ptr<hal::Stream>> CreateStream() override {
+    return std::make_shared<CpuStream>(pool_, transfers_);
+  }
+
+ private:
+  const hal::DeviceInfo info_;
+  task::Pool& pool_;
+  const Transfers transfers_;
+};
+
+}  // namespace
+
+std::unique_ptr<hal::Device> CreateDevice(TargetInfo target, std::optional<uint32_t> threads) {
+  return std::make_unique<CpuDevice>(Describe(std::move(target), threads));
+}
+
+}  // namespace heddle::cpu

@@ -1,0 +1,282 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "ocl_api/core/platform.h"
+#include "ocl_api/core/printf_output.h"
+#include "ocl_api/entry/api.h"
+#include "ocl_api/entry/identity.h"
+#include "ocl_api/entry/info_reply.h"
+#include "platform/base/arithmetic.h"
+
+namespace heddle::ocl {
+namespace {
+
+// Empty if the name belongs to another group of queries.
+using Answer = std::optional<cl_int>;
+
+constexpr cl_device_fp_config kIeeeArithmetic =
+    CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
+
+std::vector<std::string> Extensions(const TargetInfo& target) {
+  std::vector<std::string> extensions = {kIcdExtension};
+  extensions.insert(extensions.end(), target.extensions.begin(), target.extensions.end());
+  return extensions;
+}
+
+std::array<cl_name_version, 4> LanguageVersions() {
+  const auto version = [](int major, int minor) { return NameVersion("OpenCL C", CL_MAKE_VERSION(major, minor, 0)); };
+  return {version(1, 0), version(1, 1), version(1, 2), version(3, 0)};
+}
+
+// Heddle vectorises across work-items, so no kernel gains by using vector types, but on a CPU programs read these as
+// the width of the registers.
+cl_uint VectorWidth(const Device& device, uint32_t element_bits) {
+  if (device.info().kind != hal::DeviceKind::kCpu) return 1;
+  return std::clamp<cl_uint>(device.target().vector_bits / element_bits, 1, 16);
+}
+
+cl_device_atomic_capabilities AtomicCapabilities(const TargetInfo& target) {
+  cl_device_atomic_capabilities capabilities = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
+  if (target.Supports("__opencl_c_atomic_order_acq_rel")) capabilities |= CL_DEVICE_ATOMIC_ORDER_ACQ_REL;
+  if (target.Supports("__opencl_c_atomic_order_seq_cst")) capabilities |= CL_DEVICE_ATOMIC_ORDER_SEQ_CST;
+  if (target.Supports("__opencl_c_atomic_scope_device")) capabilities |= CL_DEVICE_ATOMIC_SCOPE_DEVICE;
+  if (target.Supports("__opencl_c_atomic_scope_all_devices")) capabilities |= CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+  return capabilities;
+}
+
+Answer Identity(const Device& device, cl_device_info name, const InfoReply& reply) {
+  const hal::DeviceInfo& info = device.info();
+  switch (name) {
+    case CL_DEVICE_TYPE:
+      return reply.Value<cl_device_type>(device.type());
+    case CL_DEVICE_NAME:
+      return reply.Text(info.name);
+    case CL_DEVICE_VENDOR:
+      return reply.Text(info.vendor);
+    case CL_DEVICE_VENDOR_ID:
+      return reply.Value<cl_uint>(info.vendor_id);
+    case CL_DEVICE_PLATFORM:
+      return reply.Value<cl_platform_id>(Platform::Get().handle());
+    case CL_DEVICE_PROFILE:
+      return reply.Text(kProfile);
+    case CL_DEVICE_VERSION:
+      return reply.Text(ApiVersionText());
+    case CL_DEVICE_NUMERIC_VERSION:
+      return reply.Value<cl_version>(kApiVersion);
+    case CL_DRIVER_VERSION:
+      return reply.Text(kVersion);
+    case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
+      return reply.Text("v0000-01-01-00");
+    case CL_DEVICE_EXTENSIONS:
+      return reply.Text(absl::StrJoin(Extensions(info.target), " "));
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+      return reply.Array(WithVersion(Extensions(info.target), kExtensionVersion));
+    case CL_DEVICE_AVAILABLE:
+    case CL_DEVICE_COMPILER_AVAILABLE:
+    case CL_DEVICE_LINKER_AVAILABLE:
+    case CL_DEVICE_ENDIAN_LITTLE:
+    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC:
+      return reply.Value<cl_bool>(CL_TRUE);
+    case CL_DEVICE_REFERENCE_COUNT:
+      return reply.Value<cl_uint>(1);
+    default:
+      return std::nullopt;
+  }
+}
+
+Answer Execution(const Device& device, cl_device_info name, const InfoReply& reply) {
+  const hal::DeviceInfo& info = device.info();
+  const TargetInfo& target = device.target();
+  switch (name) {
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+      return reply.Value<cl_uint>(info.compute_units);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+      return reply.Value<cl_uint>(info.clock_mhz);
+    case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
+      return reply.Value<cl_uint>(info.max_local_size.size());
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+      return reply.Array(info.max_local_size);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+      return reply.Value<size_t>(target.max_work_group_size);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+      return reply.Value<size_t>(info.preferred_group_multiple);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+      return reply.Value<cl_uint>(
+          DivideRoundingUp(target.max_work_group_size, std::ranges::min(target.sub_group_sizes)));
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+      return reply.Array(std::vector<size_t>(target.sub_group_sizes.begin(), target.sub_group_sizes.end()));
+    case CL_DEVICE_MAX_PARAMETER_SIZE:
+      return reply.Value<size_t>(target.max_parameter_bytes);
+    case CL_DEVICE_PRINTF_BUFFER_SIZE:
+      return reply.Value<size_t>(kPrintfBufferBytes);
+    case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
+      return reply.Value<size_t>(1);
+    case CL_DEVICE_EXECUTION_CAPABILITIES:
+      return reply.Value<cl_device_exec_capabilities>(CL_EXEC_KERNEL);
+    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
+      return reply.Value<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
+                                                      CL_QUEUE_PROFILING_ENABLE);
+    default:
+      return std::nullopt;
+  }
+}
+
+Answer Memory(const Device& device, cl_device_info name, const InfoReply& reply) {
+  const hal::DeviceInfo& info = device.info();
+  switch (name) {
+    case CL_DEVICE_ADDRESS_BITS:
+      return reply.Value<cl_uint>(info.target.pointer_bits);
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
+      return reply.Value<cl_ulong>(info.memory_bytes);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
+      return reply.Value<cl_ulong>(info.max_allocation_bytes);
+    case CL_DEVICE_MAX_CONSTANT_ARGS:
+      return reply.Value<cl_uint>(info.target.max_parameter_bytes / sizeof(uint64_t));
+    case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE:
+      return reply.Value<cl_device_mem_cache_type>(CL_READ_WRITE_CACHE);
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
+      return reply.Value<cl_ulong>(info.cache_bytes);
+    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
+      return reply.Value<cl_uint>(info.cache_line_bytes);
+    case CL_DEVICE_LOCAL_MEM_TYPE:
+      return reply.Value<cl_device_local_mem_type>(info.has_dedicated_local_memory ? CL_LOCAL : CL_GLOBAL);
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+      return reply.Value<cl_ulong>(info.target.max_local_bytes);
+    case CL_DEVICE_MEM_BASE_ADDR_ALIGN:
+      return reply.Value<cl_uint>(kMaxTypeAlignment * 8);
+    case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:
+      return reply.Value<cl_uint>(kMaxTypeAlignment);
+    case CL_DEVICE_HOST_UNIFIED_MEMORY:
+      return reply.Value<cl_bool>(info.shares_host_memory);
+    case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
+      return reply.Value<cl_bool>(info.has_error_correction);
+    case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
+    case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
+    case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:
+      return reply.Value<cl_uint>(0);
+    default:
+      return std::nullopt;
+  }
+}
+
+Answer Language(const Device& device, cl_device_info name, const InfoReply& reply) {
+  const TargetInfo& target = device.target();
+  const bool has_half = target.Supports("cl_khr_fp16");
+  const bool has_double = target.Supports("cl_khr_fp64");
+  switch (name) {
+    case CL_DEVICE_OPENCL_C_VERSION:
+      return reply.Text("OpenCL C 1.2 Heddle");
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+      return reply.Array(LanguageVersions());
+    case CL_DEVICE_OPENCL_C_FEATURES:
+      return reply.Array(WithVersion(target.c_features, kApiVersion));
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
+      return reply.Value<cl_uint>(VectorWidth(device, 8));
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
+      return reply.Value<cl_uint>(VectorWidth(device, 16));
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
+      return reply.Value<cl_uint>(VectorWidth(device, 32));
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
+      return reply.Value<cl_uint>(VectorWidth(device, 64));
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
+      return reply.Value<cl_uint>(has_half ? VectorWidth(device, 16) : 0);
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
+      return reply.Value<cl_uint>(has_double ? VectorWidth(device, 64) : 0);
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+      return reply.Value<cl_device_fp_config>(kIeeeArithmetic | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    case CL_DEVICE_HALF_FP_CONFIG:
+      return reply.Value<cl_device_fp_config>(has_half ? kIeeeArithmetic : 0);
+    case CL_DEVICE_DOUBLE_FP_CONFIG:
+      return reply.Value<cl_device_fp_config>(has_double ? kIeeeArithmetic : 0);
+    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+      return reply.Value<cl_device_atomic_capabilities>(AtomicCapabilities(target));
+    case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
+      return reply.Value<cl_device_atomic_capabilities>(AtomicCapabilities(target) | CL_DEVICE_ATOMIC_ORDER_ACQ_REL);
+    case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
+      return reply.Value<cl_bool>(target.Supports("__opencl_c_generic_address_space"));
+    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
+      return reply.Value<cl_bool>(target.Supports("__opencl_c_work_group_collective_functions"));
+    default:
+      return std::nullopt;
+  }
+}
+
+Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply) {
+  switch (name) {
+    case CL_DEVICE_IMAGE_SUPPORT:
+    case CL_DEVICE_PIPE_SUPPORT:
+    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+      return reply.Value<cl_bool>(CL_FALSE);
+    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
+    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_SAMPLERS:
+    case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
+    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
+    case CL_DEVICE_MAX_PIPE_ARGS:
+    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
+    case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
+    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+      return reply.Value<cl_uint>(0);
+    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+    case CL_DEVICE_IMAGE3D_MAX_DEPTH:
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
+    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
+      return reply.Value<size_t>(0);
+    case CL_DEVICE_SVM_CAPABILITIES:
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
+      return reply.Value<cl_bitfield>(0);
+    case CL_DEVICE_PARTITION_PROPERTIES:
+    case CL_DEVICE_PARTITION_TYPE:
+      return reply.Value<cl_device_partition_property>(0);
+    case CL_DEVICE_PARENT_DEVICE:
+      return reply.Value<cl_device_id>(nullptr);
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS:
+      return reply.Text("");
+    case CL_DEVICE_ILS_WITH_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
+      return reply.Nothing();
+    default:
+      return std::nullopt;
+  }
+}
+
+cl_int GetDeviceInfo(cl_device_id handle, cl_device_info name, size_t size, void* value, size_t* size_ret) {
+  RESOLVE(Device, device, handle);
+  for (const auto group : {Identity, Execution, Memory, Language, AbsentFeature}) {
+    if (const Answer answer = group(device, name, {size, value, size_ret})) return *answer;
+  }
+  return CL_INVALID_VALUE;
+}
+
+}  // namespace
+
+void AddDeviceInfoEntries(cl_icd_dispatch& table) { table.clGetDeviceInfo = kExport<GetDeviceInfo>; }
+
+}  // namespace heddle::ocl

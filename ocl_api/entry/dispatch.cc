@@ -1,0 +1,17 @@
+#include "ocl_api/entry/dispatch.h"
+
+#include "ocl_api/entry/api.h"
+
+namespace heddle::ocl {
+
+const cl_icd_dispatch& StartRuntime(Platform::DeviceFinder find_devices) {
+  Platform::Create(find_devices);
+  for (const auto add : {AddPlatformEntries, AddDeviceInfoEntries, AddContextEntries, AddQueueEntries, AddEventEntries,
+                         AddBufferEntries, AddTransferEntries, AddProgramEntries, AddProgramInfoEntries,
+                         AddKernelEntries, AddKernelInfoEntries, AddLaunchEntries, AddUnsupportedEntries}) {
+    add(dispatch_table);
+  }
+  return dispatch_table;
+}
+
+}  // namespace heddle::ocl

@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "ocl_api/core/kernel.h"
+#include "ocl_api/core/launch_command.h"
+#include "ocl_api/core/local_size.h"
+#include "ocl_api/entry/api.h"
+#include "ocl_api/entry/enqueue.h"
+
+namespace heddle::ocl {
+namespace {
+
+// As clEnqueueNDRangeKernel takes it.
+struct NdRange {
+  cl_uint dimensions;
+  const size_t* offset;
+  const size_t* global_size;
+  const size_t* local_size;
+
+  Extent Pad(const size_t* values, uint64_t filler) const {
+    Extent extent = {filler, filler, filler};
+    if (values != nullptr) std::copy_n(values, dimensions, extent.begin());
+    return extent;
+  }
+};
+
+cl_int CheckGrid(const TargetInfo& target, const LaunchHeader& header) {
+  const uint64_t largest = UINT64_MAX >> (64 - target.pointer_bits);
+  uint64_t items = 1;
+  for (int d = 0; d < 3; ++d) {
+    REQUIRE(!__builtin_mul_overflow(items, header.global_size[d], &items) && items <= largest,
+            CL_INVALID_GLOBAL_WORK_SIZE);
+    REQUIRE(header.global_offset[d] <= largest - header.global_size[d], CL_INVALID_GLOBAL_OFFSET);
+  }
+  return CL_SUCCESS;
+}
+
+cl_int SetLocalSize(const hal::DeviceInfo& device, const KernelAbi& abi, const Extent& local_size,
+                    LaunchHeader& header) {
+  REQUIRE(local_size == abi.required_local_size.value_or(local_size), CL_INVALID_WORK_GROUP_SIZE);
+  for (int d = 0; d < 3; ++d) {
+    REQUIRE(local_size[d] <= device.max_local_size[d], CL_INVALID_WORK_ITEM_SIZE);
+    REQUIRE(local_size[d] > 0 && header.global_size[d] % local_size[d] == 0, CL_INVALID_WORK_GROUP_SIZE);
+    header.local_size[d] = local_size[d];
+    header.num_groups[d] = header.global_size[d] / local_size[d];
+  }
+  REQUIRE(local_size[0] * local_size[1] * local_size[2] <= device.target.max_work_group_size,
+          CL_INVALID_WORK_GROUP_SIZE);
+  return CL_SUCCESS;
+}
+
+cl_int EnqueueKernel(cl_command_queue queue_handle, cl_kernel kernel_handle, cl_command_type type, const NdRange& range,
+                     const EventParameters& events) {
+  RESOLVE(Queue, queue, queue_handle);
+  RESOLVE(Kernel, kernel, kernel_handle);
+  REQUIRE(&kernel.context() == &queue.context(), CL_INVALID_CONTEXT);
+  const Kernel::Instance* instance = kernel.On(queue.device());
+  REQUIRE(instance != nullptr, CL_INVALID_PROGRAM_EXECUTABLE);
+  REQUIRE(std::ranges::all_of(kernel.arguments(), &Kernel::Argument::is_set), CL_INVALID_KERNEL_ARGS);
+  REQUIRE(range.dimensions >= 1 && range.dimensions <= 3, CL_INVALID_WORK_DIMENSION);
+  PROPAGATE(CheckWaitList(queue, events));  // Before any code is generated.
+
+  LaunchHeader header = {.global_offset = range.Pad(range.offset, 0),
+                         .global_size = range.Pad(range.global_size, 1),
+                         .work_dim = range.dimensions};
+  if (range.global_size == nullptr || std::ranges::min(header.global_size) == 0) {
+    return Enqueue(std::make_unique<Command>(queue), type, events);
+  }
+  const hal::DeviceInfo& device = queue.device().info();
+  PROPAGATE(CheckGrid(device.target, header));
+  const Extent local_size = range.local_size != nullptr ? range.Pad(range.local_size, 1)
+                                                        : ChooseLocalSize(device, *instance->abi, header.global_size);
+  PROPAGATE(SetLocalSize(device, *instance->abi, local_size, header));
+
+  auto command = std::make_unique<LaunchCommand>(queue);
+  PROPAGATE(command->Prepare(kernel, *instance, header));
+  return Enqueue(std::move(command), type, events);
+}
+
+cl_int EnqueueNdRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                            const size_t* global_size, const size_t* local_size, cl_uint wait_count,
+                            const cl_event* wait_list, cl_event* event) {
+  return EnqueueKernel(queue, kernel, CL_COMMAND_NDRANGE_KERNEL, {dimensions, offset, global_size, local_size},
+                       {wait_count, wait_list, event});
+}
+
+cl_int EnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event* wait_list,
+                   cl_event* event) {
+  const size_t one = 1;
+  return EnqueueKernel(queue, kernel, CL_COMMAND_TASK, {1, nullptr, &one, &one}, {wait_count, wait_list, event});
+}
+
+}  // namespace
+
+void AddLaunchEntries(cl_icd_dispatch& table) {
+  table.clEnqueueNDRangeKernel = kExport<EnqueueNdRangeKernel>;
+  table.clEnqueueTask = kExport<EnqueueTask>;
+}
+
+}  // namespace heddle::ocl

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "isa_backend/abi/kernel_abi.h"
+#include "isa_backend/abi/target_info.h"
+
+namespace heddle::hal {
+
+enum class DeviceKind : uint8_t { kCpu, kGpu };
+
+// What a device says about itself. All that depends on the instruction set alone is in `target`.
+struct DeviceInfo {
+  TargetInfo target;
+  DeviceKind kind = DeviceKind::kCpu;
+  std::string name;
+  std::string vendor;
+  uint32_t vendor_id = 0;  // PCI's.
+  uint32_t compute_units = 1;
+  uint32_t clock_mhz = 0;
+  Extent max_local_size = {1, 1, 1};
+  uint32_t preferred_group_multiple = 1;
+
+  uint64_t memory_bytes = 0;
+  uint64_t max_allocation_bytes = 0;
+  uint64_t cache_bytes = 0;
+  uint32_t cache_line_bytes = 0;
+  bool shares_host_memory = false;
+  bool has_dedicated_local_memory = false;
+  bool has_error_correction = false;
+};
+
+}  // namespace heddle::hal

@@ -1,0 +1,30 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//ocl_api:__pkg__"])
+
+cc_library(
+    name = "find_devices",
+    srcs = ["find_devices.cc"],
+    hdrs = ["find_devices.h"],
+    deps = [
+        "//isa_backend/compiler",
+        "//ocl_api/devices/cpu",
+        "//ocl_api/hal",
+        "//platform/base:debug_switches",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "icd",
+    srcs = ["icd.cc"],
+    deps = [
+        ":find_devices",
+        "//ocl_api/entry",
+        "//third_party:opencl_headers",
+    ],
+    alwayslink = True,
+)
+
+exports_files(["exports.lds"])

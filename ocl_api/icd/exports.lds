@@ -1,0 +1,9 @@
+{
+  global:
+    clGetExtensionFunctionAddress;
+    clGetExtensionFunctionAddressForPlatform;
+    clGetPlatformInfo;
+    clIcdGetPlatformIDsKHR;
+  local:
+    *;
+};

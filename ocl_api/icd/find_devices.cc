@@ -1,0 +1,71 @@
+#include "ocl_api/icd/find_devices.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "isa_backend/compiler/compiler.h"
+#include "ocl_api/devices/cpu/cpu_device.h"
+#include "platform/base/debug_switches.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::ocl {
+namespace {
+
+using Devices = std::vector<std::unique_ptr<hal::Device>>;
+
+constexpr char kDefaultDevices[] = "cpu";
+constexpr uint32_t kMaxThreads = 4096;
+
+// An empty variable counts as unset.
+std::string Variable(const char* name, const char* fallback) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+void Warn(const std::string& message) { std::fprintf(stderr, "heddle: %s\n", message.c_str()); }
+
+std::optional<uint32_t> RequestedThreads() {
+  const std::string text = Variable("HEDDLE_THREADS", "");
+  if (text.empty()) return std::nullopt;
+  uint32_t threads = 0;
+  if (absl::SimpleAtoi(text, &threads) && threads >= 1 && threads <= kMaxThreads) return threads;
+  Warn(absl::StrCat("ignoring HEDDLE_THREADS=", text, ": it must be a number from 1 to ", kMaxThreads));
+  return std::nullopt;
+}
+
+absl::Status AddCpu(Devices& devices) {
+  const std::string name = DebugSwitches::FromEnvironment().Text("cpu").value_or("host");
+  ASSIGN_OR_RETURN(TargetInfo target, compiler::FindTarget(name));
+  if (target.architecture != Architecture::kX86) return absl::InvalidArgumentError(name + " is not a CPU");
+  devices.push_back(cpu::CreateDevice(std::move(target), RequestedThreads()));
+  return absl::OkStatus();
+}
+
+absl::Status Add(const std::string& kind, Devices& devices) {
+  if (kind == "cpu") return AddCpu(devices);
+  return absl::InvalidArgumentError("HEDDLE_DEVICES takes a list of: cpu");
+}
+
+}  // namespace
+
+Devices FindDevices() {
+  Devices devices;
+  std::set<std::string> seen;
+  const std::vector<std::string> kinds =
+      absl::StrSplit(Variable("HEDDLE_DEVICES", kDefaultDevices), absl::ByAnyChar(", "), absl::SkipEmpty());
+  for (const std::string& kind : kinds) {
+    if (!seen.insert(kind).second) continue;
+    const absl::Status status = Add(kind, devices);
+    if (!status.ok()) Warn(absl::StrCat("no device '", kind, "': ", status.message()));
+  }
+  return devices;
+}
+
+}  // namespace heddle::ocl
