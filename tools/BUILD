@@ -1,0 +1,20 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_binary(
+    name = "heddlec",
+    tags = ["manual"],
+    deps = ["//tools/compile:main"],
+)
+
+cc_binary(
+    name = "heddle-bench",
+    deps = ["//tools/bench:main"],
+)
+
+cc_library(
+    name = "user_directory",
+    hdrs = ["user_directory.h"],
+    visibility = ["//tools:__subpackages__"],
+)

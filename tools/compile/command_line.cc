@@ -1,0 +1,114 @@
+#include "tools/compile/command_line.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::tools {
+
+const char kCompileUsage[] = R"(usage: heddlec [OPTION]... FILE -o OUTPUT
+
+Compiles an OpenCL C file ahead of time. FILE may also be a binary from an earlier run, or - for standard input.
+
+  -o OUTPUT          where to write; - is standard output, the default for text
+  --device=NAME      what to compile for (default: host)
+  --emit=binary      a program for clCreateProgramWithBinary (default)
+  --emit=asm         the device's assembly
+  --emit=llvm        optimised LLVM IR
+  -D NAME[=VALUE]    define a macro
+  -I DIRECTORY       search there for included files
+  -cl-std=CL3.0, -cl-fast-relaxed-math, -Werror, -w, ...
+                     any other option of clBuildProgram
+
+  --list-devices     print the names that --device takes
+  --list-intrinsics  print how each builtin is lowered for the device
+  --version          print the version
+  --help             print this
+)";
+
+namespace {
+
+using Action = CompileRequest::Action;
+using Output = CompileRequest::Output;
+
+constexpr std::pair<std::string_view, Action> kActions[] = {
+    {"--help", Action::kHelp},
+    {"-h", Action::kHelp},
+    {"--version", Action::kVersion},
+    {"--list-devices", Action::kListDevices},
+    {"--list-intrinsics", Action::kListIntrinsics},
+};
+
+constexpr std::pair<std::string_view, Output> kOutputs[] = {
+    {"binary", Output::kBinary}, {"asm", Output::kAssembly}, {"llvm", Output::kLlvm}};
+
+constexpr std::string_view kOptionsWithValue[] = {"--device", "--emit", "-o", "-D", "-I"};
+
+// The shell has split the words already, and the compiler will split them again.
+void AddBuildOption(std::string_view word, CompileRequest& request) {
+  if (!request.build_options.empty()) request.build_options += ' ';
+  request.build_options += absl::StrReplaceAll(std::string(word), {{" ", "\\ "}, {"\"", "\\\""}});
+}
+
+absl::Status SetOption(std::string_view option, std::string_view value, CompileRequest& request) {
+  if (value.empty()) return absl::InvalidArgumentError(absl::StrFormat("%s needs a value", option));
+  if (option == "--device") {
+    request.device = value;
+  } else if (option == "-o") {
+    request.output_path = value;
+  } else if (option == "--emit") {
+    const auto* found = std::ranges::find(kOutputs, value, [](const auto& entry) { return entry.first; });
+    if (found == std::end(kOutputs)) {
+      return absl::InvalidArgumentError(absl::StrFormat("--emit takes binary, asm or llvm, not '%s'", value));
+    }
+    request.output = found->second;
+  } else {
+    AddBuildOption(std::string(option).append(value), request);
+  }
+  return absl::OkStatus();
+}
+
+// Removes one option, with its value, or one file name from the front of `arguments`.
+absl::Status TakeArgument(std::span<const std::string_view>& arguments, CompileRequest& request) {
+  const auto take = [&] { return std::exchange(arguments, arguments.subspan(1)).front(); };
+  const std::string_view word = take();
+  for (const auto& [name, action] : kActions) {
+    if (word != name) continue;
+    request.action = action;
+    return absl::OkStatus();
+  }
+  for (const std::string_view option : kOptionsWithValue) {
+    if (word == option) return SetOption(option, arguments.empty() ? "" : take(), request);
+    const std::string prefix = std::string(option) + (option.starts_with("--") ? "=" : "");
+    if (word.starts_with(prefix)) return SetOption(option, word.substr(prefix.size()), request);
+  }
+  if (word.starts_with("--")) return absl::InvalidArgumentError(absl::StrFormat("unknown option '%s'", word));
+  if (word.starts_with('-') && word != "-") {
+    AddBuildOption(word, request);
+  } else if (request.input_path.empty()) {
+    request.input_path = word;
+  } else {
+    return absl::InvalidArgumentError(absl::StrFormat("two input files, '%s' and '%s'", request.input_path, word));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<CompileRequest> ParseCommandLine(std::span<const std::string_view> arguments) {
+  CompileRequest request;
+  while (!arguments.empty()) RETURN_IF_ERROR(TakeArgument(arguments, request));
+  if (request.action != Action::kCompile) return request;
+
+  if (request.input_path.empty()) return absl::InvalidArgumentError("no input file; --help explains the usage");
+  if (request.output_path.empty()) {
+    if (request.output == Output::kBinary) return absl::InvalidArgumentError("no output file; name one with -o");
+    request.output_path = "-";
+  }
+  return request;
+}
+
+}  // namespace heddle::tools

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace heddle::tools {
+
+struct CompileRequest {
+  enum class Action { kCompile, kHelp, kVersion, kListDevices, kListIntrinsics };
+  enum class Output { kBinary, kAssembly, kLlvm };
+
+  Action action = Action::kCompile;
+  Output output = Output::kBinary;
+  std::string device = "host";
+  std::string input_path;     // "-" is standard input.
+  std::string output_path;    // "-" is standard output.
+  std::string build_options;  // As clBuildProgram takes them.
+};
+
+extern const char kCompileUsage[];
+
+// Takes the arguments after the program's name.
+absl::StatusOr<CompileRequest> ParseCommandLine(std::span<const std::string_view> arguments);
+
+}  // namespace heddle::tools
