@@ -48,6 +48,7 @@ constexpr Generation kGen12Lp = {
     .has_goto = true,
     .has_split_send = true,
     .has_align1_ternary = true,
+    .has_accumulator_as_second_source = true,
     .has_software_scoreboard = true,
     .scoreboard_tokens = 16,
     .address_bits = 48,

@@ -38,6 +38,7 @@ struct Generation {
   bool has_goto = false;
   bool has_split_send = false;
   bool has_align1_ternary = false;  // Three-source instructions take strides, 16-bit types and immediates.
+  bool has_accumulator_as_second_source = false;
   bool has_software_scoreboard = false;
   uint32_t scoreboard_tokens = 0;
 

@@ -7,9 +7,9 @@
 namespace heddle::gen {
 namespace {
 
-Form FormOf(const Layout& layout, Bits bits) {
+const OpcodeInfo& OpcodeOf(const Layout& layout, Bits bits) {
   const auto found = std::ranges::find(layout.opcodes, kOpcodeField.Read(bits), &Code<Opcode>::bits);
-  return found == layout.opcodes.end() ? Form::kBare : Describe(found->value).form;
+  return Describe(found == layout.opcodes.end() ? Opcode::kIllegal : found->value);
 }
 
 // The type of the immediate of a one- or two-source instruction, if it has one.
@@ -41,7 +41,7 @@ uint32_t ExpandImmediate(const CompactionLayout& layout, Type type, uint32_t com
 
 Bits Expand(const Layout& layout, uint64_t compact) {
   const CompactionLayout& compaction = layout.compaction;
-  const bool is_ternary = FormOf(layout, compact) == Form::kTernary;
+  const bool is_ternary = OpcodeOf(layout, compact).form == Form::kTernary;
   Bits full = 0;
   for (const CompactField& field : is_ternary ? compaction.ternary : compaction.basic) {
     const uint64_t value = field.compact.Read(compact);
@@ -56,9 +56,10 @@ Bits Expand(const Layout& layout, uint64_t compact) {
 
 std::optional<uint64_t> Compact(const Layout& layout, Bits full) {
   const CompactionLayout& compaction = layout.compaction;
-  const Form form = FormOf(layout, full);
-  if (form != Form::kUnary && form != Form::kBinary && form != Form::kTernary && form != Form::kSync)
-    return std::nullopt;
+  const Opcode opcode = OpcodeOf(layout, full).opcode;
+  const Form form = Describe(opcode).form;
+  if (!IsArithmetic(opcode) && form != Form::kSync) return std::nullopt;
+  if (opcode == Opcode::kMath && !compaction.includes_math) return std::nullopt;
 
   Bits compact = kCompactedField.Mask();
   Bits covered = 0;  // Of the full form, by the immediate.

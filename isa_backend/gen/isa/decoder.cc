@@ -26,7 +26,10 @@ absl::StatusOr<Instruction> Decode(const hw::Generation& generation, std::span<c
 
 absl::StatusOr<std::vector<Instruction>> DecodeAll(const hw::Generation& generation, std::span<const std::byte> code) {
   std::vector<Instruction> instructions;
-  for (size_t offset = 0; offset < code.size(); offset += instructions.back().Bytes()) {
+  const auto last =
+      std::ranges::find_if(code.rbegin(), code.rend(), [](std::byte byte) { return byte != std::byte{0}; });
+  const size_t used = code.rend() - last;
+  for (size_t offset = 0; offset < used; offset += instructions.back().Bytes()) {
     const absl::StatusOr<Instruction> instruction = Decode(generation, code.subspan(offset));
     if (!instruction.ok()) {
       return absl::Status(instruction.status().code(),

@@ -13,7 +13,7 @@ namespace heddle::gen {
 // The first instruction of `code`. It may still break the rules that Validate checks.
 absl::StatusOr<Instruction> Decode(const hw::Generation& generation, std::span<const std::byte> code);
 
-// Every instruction of `code`. An error names the offset.
+// Every instruction of `code`, without the zeros that pad its end. An error names the offset.
 absl::StatusOr<std::vector<Instruction>> DecodeAll(const hw::Generation& generation, std::span<const std::byte> code);
 
 }  // namespace heddle::gen

@@ -76,6 +76,7 @@ struct CompactionLayout {
   BitField immediate;  // Takes the place of the compact fields that it overlaps.
   // Floats keep their high bits and unsigned integers are zero-extended. Otherwise every immediate is sign-extended.
   bool immediates_by_type = false;
+  bool includes_math = false;
 };
 
 struct Layout {

@@ -186,7 +186,10 @@ constexpr Layout kGen9Layout = {
     .jip = {127, 96},
     .uip = {95, 64},
     .typed_branches = true,
-    .compaction = {.basic = kCompactBasic, .ternary = kCompactTernary, .immediate = Join({{39, 35}, {63, 56}})},
+    .compaction = {.basic = kCompactBasic,
+                   .ternary = kCompactTernary,
+                   .immediate = Join({{39, 35}, {63, 56}}),
+                   .includes_math = true},
 };
 
 }  // namespace heddle::gen

@@ -7,7 +7,7 @@ using enum Opcode;
 
 constexpr uint8_t kBitwise = kIntegerOnly | kLogic | kNoSaturation;
 constexpr uint8_t kBitCounting = kIntegerOnly | kNoSourceModifiers | kNoSaturation | kNoCondition;
-constexpr uint8_t kCarrying = kIntegerOnly | kDwordOnly | kNoSourceModifiers;
+constexpr uint8_t kCarrying = kIntegerOnly | kDwordOnly | kNoSourceModifiers | kNoSaturation;
 
 constexpr OpcodeInfo kOpcodes[] = {
     {kIllegal, "illegal", Form::kBare},
@@ -15,7 +15,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {kSync, "sync", Form::kSync},
     {kWait, "wait", Form::kWait},
     {kMov, "mov", Form::kUnary},
-    {kMovi, "movi", Form::kUnary},
+    {kMovi, "movi", Form::kUnary, kNoCondition},
     {kNot, "not", Form::kUnary, kBitwise},
     {kBfrev, "bfrev", Form::kUnary, kBitCounting | kDwordOnly},
     {kFrc, "frc", Form::kUnary, kFloatOnly | kNoSaturation},
@@ -43,7 +43,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {kMul, "mul", Form::kBinary},
     {kAvg, "avg", Form::kBinary, kIntegerOnly},
     {kMac, "mac", Form::kBinary},
-    {kMach, "mach", Form::kBinary, kIntegerOnly | kDwordOnly | kNoCondition},
+    {kMach, "mach", Form::kBinary, kIntegerOnly | kDwordOnly | kNoCondition | kNoSaturation},
     {kAddc, "addc", Form::kBinary, kCarrying},
     {kSubb, "subb", Form::kBinary, kCarrying},
     {kMath, "math", Form::kBinary, kNoCondition},
@@ -53,7 +53,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {kMad, "mad", Form::kTernary},
     {kMadm, "madm", Form::kTernary, kFloatOnly},
     {kLrp, "lrp", Form::kTernary, kFloatOnly},
-    {kDp4a, "dp4a", Form::kTernary, kCarrying},
+    {kDp4a, "dp4a", Form::kTernary, kIntegerOnly | kDwordOnly | kNoSourceModifiers},
     {kJmpi, "jmpi", Form::kJump},
     {kBrd, "brd", Form::kJump},
     {kIf, "if", Form::kFork},

@@ -77,14 +77,14 @@ void TransferMacroMath(Transfer& io, const Layout& layout, Instruction& instruct
   io.Choice("type", fields.destination.type, layout.register_types, instruction.destination.type);
   TransferMacroRegister(io, fields.destination, instruction.destination);
   instruction.destination.region = DestinationRegion(1);
-  io.Filler(fields.destination.horizontal, 1);
+  io.Filler(fields.destination.horizontal, layout.align16.empty());
   for (uint32_t i = 0; i < SourceCount(instruction); ++i) {
     Operand& source = instruction.sources[i];
     io.Choice("type", fields.sources[i].type, layout.register_types, source.type);
     TransferMacroRegister(io, fields.sources[i], source);
     TransferModifiers(io, fields.sources[i], source);
     source.region = StridedRegion(1);
-    const unsigned vertical = layout.align16.empty() ? 1 : 16 / SizeOf(source.type);
+    const unsigned vertical = layout.align16.empty() ? instruction.execution_size > 1 : 16 / SizeOf(source.type);
     io.Filler(fields.sources[i].vertical, std::bit_width(vertical));
   }
 }

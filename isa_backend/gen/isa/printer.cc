@@ -130,7 +130,7 @@ std::string Mnemonic(const hw::Generation& generation, const Instruction& instru
   if (info.opcode == Opcode::kSync) return name + "." + Name(instruction.sync);
   if (info.form == Form::kSend && generation.has_software_scoreboard)
     return name + "." + Name(instruction.message.function);
-  return instruction.branch_control ? name + ".b" : name;
+  return instruction.branch_control && info.form == Form::kFork ? name + ".b" : name;
 }
 
 void AddOptions(const Instruction& instruction, Tokens& tokens) {

@@ -157,6 +157,8 @@ class Generator {
 
   void Arithmetic(Instruction& instruction) {
     if (instruction.opcode == Opcode::kMath) instruction.math = Named<MathFunction>();
+    // Intel's assembler widens a madm of one channel to a vector.
+    if (instruction.opcode == Opcode::kMadm && instruction.execution_size == 1) instruction.execution_size = 4;
     if (OneIn(3)) instruction.condition = Named<Condition>();
     instruction.saturate = OneIn(4);
     instruction.write_accumulator = OneIn(8);

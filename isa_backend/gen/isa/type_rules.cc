@@ -49,6 +49,8 @@ BrokenRule CheckTraits(const Instruction& instruction) {
   const bool has_condition = instruction.condition != Condition::kNone;
   if (info.Has(kNoCondition) && has_condition) return "this opcode takes no condition";
   if (info.Has(kNeedsCondition) && !has_condition) return "this opcode needs a condition";
+  if (instruction.opcode == Opcode::kCsel && instruction.predicate != Predicate::kNone)
+    return "csel takes no predicate";
   if (instruction.opcode == Opcode::kSel && has_condition && instruction.predicate != Predicate::kNone) {
     return "sel takes a predicate or a condition, not both";
   }
@@ -73,8 +75,9 @@ BrokenRule CheckMath(const hw::Generation& generation, const Instruction& instru
   using enum MathFunction;
   if (instruction.opcode != Opcode::kMath) return nullptr;
   const MathFunction function = instruction.math;
-  if (AnyOperand(instruction, [](const Operand& operand) { return operand.indirect || IsAccumulator(operand); })) {
-    return "math takes neither indirect operands nor accumulators";
+  if (AnyOperand(instruction,
+                 [](const Operand& operand) { return operand.indirect || operand.file < File::kGeneral; })) {
+    return "math takes only direct general registers and immediates";
   }
   if (function >= kIntDivide && function <= kIntRemainder) {
     if (AnyOperand(instruction, IsFloatOperand) || AnyOperand(instruction, IsNarrowRegister))
@@ -83,13 +86,14 @@ BrokenRule CheckMath(const hw::Generation& generation, const Instruction& instru
     return instruction.execution_size > 8 ? "integer division has at most 8 channels" : nullptr;
   }
   if (AnyOperand(instruction, IsIntegerOperand)) return "this math function takes only floats";
+  if (IsMacro(instruction) && UsesType(instruction, Type::kHF)) return "invm and rsqtm take no halves";
   if (!IsMacro(instruction) && UsesType(instruction, Type::kDF)) return "only invm and rsqtm take doubles";
   if ((function == kFdiv || function == kPow) && !generation.has_float_divide)
     return "this generation has neither fdiv nor pow";
   return nullptr;
 }
 
-BrokenRule CheckFiles(const Instruction& instruction) {
+BrokenRule CheckFiles(const hw::Generation& generation, const Instruction& instruction) {
   const std::span<const Operand> sources = SourcesOf(instruction);
   if (AnySource(instruction, [](const Operand& source) { return source.file == File::kNull; }))
     return "a source is null";
@@ -97,8 +101,9 @@ BrokenRule CheckFiles(const Instruction& instruction) {
                 [](const Operand& source) { return source.file == File::kImmediate && IsModified(source); })) {
     return "an immediate takes no modifiers";
   }
-  if (sources.size() == 2 && IsAccumulator(sources[1]) && !IsFloat(sources[1].type)) {
-    return "an integer accumulator must be the first source";
+  if (sources.size() == 2 && sources[1].file < File::kGeneral &&
+      !(IsAccumulator(sources[1]) && generation.has_accumulator_as_second_source)) {
+    return "this architecture register must be the first source";
   }
   if (sources.size() == 3) {
     if (sources[0].file == File::kImmediate && sources[2].file == File::kImmediate)
@@ -116,7 +121,7 @@ BrokenRule CheckFiles(const Instruction& instruction) {
 
 BrokenRule CheckTypes(const hw::Generation& generation, const Instruction& instruction) {
   for (const BrokenRule rule :
-       {CheckFiles(instruction), CheckNativeTypes(generation, instruction), CheckTraits(instruction),
+       {CheckFiles(generation, instruction), CheckNativeTypes(generation, instruction), CheckTraits(instruction),
         CheckMultiply(generation, instruction), CheckMath(generation, instruction)}) {
     if (rule) return rule;
   }

@@ -22,7 +22,8 @@ absl::Status ValidateText(const hw::Generation& generation, const char* text) {
 
 void Check(const hw::Generation& generation, std::initializer_list<Case> cases) {
   for (const Case& test : cases) {
-    EXPECT_THAT(std::string(ValidateText(generation, test.illegal).message()), testing::HasSubstr(test.rule)) << test.illegal;
+    EXPECT_THAT(std::string(ValidateText(generation, test.illegal).message()), testing::HasSubstr(test.rule))
+        << test.illegal;
     EXPECT_EQ(ValidateText(generation, test.legal), absl::OkStatus()) << test.legal;
   }
 }
@@ -111,6 +112,7 @@ TEST(ValidatorTest, Types) {
       {"only floats", "mad (8) r1<1>:d r2<2;1>:d r3<2;1>:d r4<1>:d", "mad (8) r1<1>:f r2<2;1>:f r3<2;1>:f r4<1>:f"},
       {"no 64-bit", "mul (4) r1<1>:q r2<4;4,1>:q 3:d", "mul (4) r1<1>:q r2<4;4,1>:d 3:d"},
       {"come first", "mul (8) r1<1>:d r2<8;8,1>:w 3:d", "mul (8) r1<1>:d r2<8;8,1>:d 3:w"},
+      {"no halves", "math.rsqtm (8) r1.mme0:hf r2.nomme:hf", "math.rsqtm (8) r1.mme0:f r2.nomme:f"},
       {"invm and rsqtm", "math.inv (4) r1<1>:df r2<4;4,1>:df", "math.rsqtm (4) (eo)f0.0 r1.mme0:df r2.nomme:df"},
   });
   Check(hw::kGen12Lp, {
@@ -133,8 +135,10 @@ TEST(ValidatorTest, Opcodes) {
       {"does not saturate", "or (8) (sat)r1<1>:d r2<8;8,1>:d 1:d", "add (8) (sat)r1<1>:d r2<8;8,1>:d 1:d"},
       {"no condition", "fbl (8) (eq)f0.0 r1<1>:ud r2<8;8,1>:ud", "mov (8) (eq)f0.0 r1<1>:ud r2<8;8,1>:ud"},
       {"needs a condition", "cmp (8) null<1>:d r2<8;8,1>:d 0:d", "cmp (8) (eq)f0.0 null<1>:d r2<8;8,1>:d 0:d"},
+      {"csel takes no", "(f0.0) csel (8) (lt)f0.0 r1<1>:f r2<2;1>:f r2<2;1>:f r2<1>:f",
+       "csel (8) (lt)f0.0 r1<1>:f r2<2;1>:f r2<2;1>:f r2<1>:f"},
       {"not both", "(f0.0) sel (8) (lt)f0.0 r1<1>:d r2<8;8,1>:d 0:d", "(f0.0) sel (8) r1<1>:d r2<8;8,1>:d 0:d"},
-      {"neither indirect", "math.inv (8) r1<1>:f acc0<8;8,1>:f", "mov (8) r1<1>:f acc0<8;8,1>:f"},
+      {"only direct general", "math.inv (8) r1<1>:f acc0<8;8,1>:f", "mov (8) r1<1>:f acc0<8;8,1>:f"},
       {"function takes only floats", "math.inv (8) r1<1>:d r2<8;8,1>:d", "math.inv (8) r1<1>:hf r2<8;8,1>:hf"},
       {"takes only dwords", "math.irem (8) r1<1>:w r2<8;8,1>:w 3:w", "math.irem (8) r1<1>:d r2<8;8,1>:d 3:d"},
       {"no source modifiers", "math.irem (8) r1<1>:d -r2<8;8,1>:d 3:d", "math.irem (8) r1<1>:d r2<8;8,1>:d 3:d"},
@@ -145,7 +149,7 @@ TEST(ValidatorTest, Opcodes) {
 TEST(ValidatorTest, RegisterFiles) {
   Check(hw::kGen12Lp, {
       {"source is null", "mov (8) r1<1>:d null<0;1,0>:d", "mov (8) null<1>:d r1<0;1,0>:d"},
-      {"must be the first", "add (8) r1<1>:d r2<8;8,1>:d acc0<8;8,1>:d", "add (8) r1<1>:d acc0<8;8,1>:d r2<8;8,1>:d"},
+      {"must be the first", "add (8) r1<1>:d r2<8;8,1>:d a0<8;8,1>:d", "add (8) r1<1>:d r2<8;8,1>:d acc0<8;8,1>:d"},
       {"only one source", "mad (8) r1<1>:d 1:w r3<8;1>:d 2:w", "mad (8) r1<1>:d 1:w r3<8;1>:d r2<1>:w"},
       {"has 16 bits", "mad (8) r1<1>:d 1:d r3<8;1>:d r2<1>:w", "mad (8) r1<1>:d 1:w r3<8;1>:d r2<1>:w"},
       {"third source", "mad (8) r1<1>:f r2<8;1>:f r3<8;1>:f acc0<1>:f", "mad (8) r1<1>:f acc0<8;1>:f r3<8;1>:f r2<1>:f"},

@@ -1,0 +1,32 @@
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+cc_library(
+    name = "intel_tools",
+    testonly = True,
+    srcs = ["intel_tools.cc"],
+    hdrs = ["intel_tools.h"],
+    visibility = [
+        "//isa_backend/gen:__subpackages__",
+        "//testing:__subpackages__",
+    ],
+    deps = [
+        "//gpu_hw:generation",
+        "//platform/base:status_macros",
+        "//platform/elf:elf_file",
+        "//platform/os:files",
+        "//third_party:gtest",
+    ],
+)
+
+cc_test(
+    name = "intel_isa_test",
+    srcs = ["intel_isa_test.cc"],
+    data = ["variety.cl"],
+    deps = [
+        ":intel_tools",
+        "//gpu_hw:product",
+        "//isa_backend/gen/isa:printer",
+        "//isa_backend/gen/isa:random_instruction",
+        "//third_party:gtest_main",
+    ],
+)

@@ -1,0 +1,71 @@
+#include "testing/intel_isa/intel_tools.h"
+
+#include <cstdlib>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "gtest/gtest.h"
+#include "platform/base/status_macros.h"
+#include "platform/elf/elf_file.h"
+#include "platform/os/files.h"
+
+namespace heddle::gen {
+namespace {
+
+std::string Scratch(std::string_view name) { return testing::TempDir().append(name); }
+
+// Returns what the command wrote to Scratch("output").
+absl::StatusOr<std::string> Run(const std::string& command) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests write these commands themselves.
+  if (std::system(absl::StrFormat("%s >'%s' 2>&1", command, Scratch("log")).c_str()) != 0) {
+    return absl::UnknownError(command + " failed: " + os::ReadFile(Scratch("log")).value_or("").substr(0, 4000));
+  }
+  return os::ReadFile(Scratch("output"));
+}
+
+absl::StatusOr<std::string> RunIga(const hw::Generation& generation, std::string_view mode, std::string_view input) {
+  RETURN_IF_ERROR(os::WriteFile(Scratch("input"), input));
+  const char* platform = generation.id == hw::GenerationId::kGen9 ? "9" : "12p1";
+  return Run(absl::StrFormat("iga64 %s -p=%s '%s' -o '%s'", mode, platform, Scratch("input"), Scratch("output")));
+}
+
+std::vector<std::byte> BytesOf(std::string_view text) {
+  const auto bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> IgaDisassemble(const hw::Generation& generation,
+                                                        std::span<const std::byte> code) {
+  ASSIGN_OR_RETURN(const std::string text,
+                   RunIga(generation, "-d -n", {reinterpret_cast<const char*>(code.data()), code.size()}));
+  std::vector<std::string> lines;
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    std::string words = absl::StrJoin(absl::StrSplit(line.substr(0, line.find("//")), ' ', absl::SkipEmpty()), " ");
+    if (!words.empty() && words != "illegal") lines.push_back(std::move(words));
+  }
+  return lines;
+}
+
+absl::StatusOr<std::vector<std::byte>> IgaAssemble(const hw::Generation& generation, std::string_view text) {
+  ASSIGN_OR_RETURN(const std::string code, RunIga(generation, "-a -Wnone", text));
+  return BytesOf(code);
+}
+
+absl::StatusOr<std::vector<std::vector<std::byte>>> OclocCompile(std::string_view device, const std::string& path) {
+  ASSIGN_OR_RETURN(
+      const std::string zebin,
+      Run(absl::StrFormat("ocloc compile -q -file '%s' -device %s --format zebin -out_dir '%s' -output output "
+                          "-output_no_suffix -options '-cl-std=CL2.0 -cl-fp32-correctly-rounded-divide-sqrt'",
+                          path, device, testing::TempDir())));
+  ASSIGN_OR_RETURN(const elf::File file, elf::Read(zebin));
+  std::vector<std::vector<std::byte>> kernels;
+  for (const elf::Section& section : file.sections) {
+    if (section.name.starts_with(".text.")) kernels.push_back(BytesOf(section.contents));
+  }
+  return kernels;
+}
+
+}  // namespace heddle::gen
