@@ -1,0 +1,87 @@
+load(":bitcode.bzl", "libclc_shard", "opencl_shards")
+load(":embed.bzl", "embedded_file")
+
+INTEGERS = [
+    "char",
+    "uchar",
+    "short",
+    "ushort",
+    "int",
+    "uint",
+    "long",
+    "ulong",
+]
+
+FLOAT_AND_DOUBLE = [
+    "float",
+    "double",
+]
+
+FLOATING = ["half"] + FLOAT_AND_DOUBLE
+
+EVERY_TYPE = INTEGERS + FLOATING
+
+WORDS = INTEGERS[4:] + FLOAT_AND_DOUBLE
+
+OWN_SHARDS = opencl_shards(
+    hdrs = glob(["**/*.h"]),
+    sources = {
+        "async_copy.cl": EVERY_TYPE,
+        "atomic.cl": WORDS,
+        "common.cl": FLOATING,
+        "dot_product.cl": [],
+        "geometric.cl": FLOATING,
+        "half_conversion.cl": [],
+        "half_storage.cl": FLOAT_AND_DOUBLE,
+        "integer.cl": INTEGERS,
+        "math/approximate.cl": [],
+        "math/arctangent.cl": FLOAT_AND_DOUBLE,
+        "math/basic.cl": FLOATING,
+        "math/error_function.cl": ["float"],
+        "math/exponential.cl": FLOAT_AND_DOUBLE,
+        "math/fma.cl": FLOATING,
+        "math/gamma.cl": FLOAT_AND_DOUBLE,
+        "math/half.cl": [],
+        "math/libclc.cl": FLOAT_AND_DOUBLE,
+        "math/logarithm.cl": FLOAT_AND_DOUBLE,
+        "math/power.cl": FLOAT_AND_DOUBLE,
+        "math/remainder.cl": FLOAT_AND_DOUBLE,
+        "math/trigonometric.cl": FLOAT_AND_DOUBLE,
+        "printf.cl": [],
+        "relational.cl": EVERY_TYPE,
+        "sub_group.cl": [],
+        "sub_group_non_uniform.cl": EVERY_TYPE,
+        "sub_group_reduce.cl": EVERY_TYPE,
+        "sub_group_shuffle.cl": EVERY_TYPE,
+        "vector_data.cl": EVERY_TYPE,
+        "work_group.cl": WORDS + ["half"],
+        "work_item.cl": [],
+    },
+)
+
+LIBCLC_SHARDS = [
+    libclc_shard(
+        name = "libclc_" + code,
+        functions = [(function, code) for function in unary.split(" ")] + [("lgamma_r", code + "Pi")],
+    )
+    for code, unary in [
+        ("f", "acos acospi asin asinpi cbrt erfc"),
+        ("d", "acos acospi asin asinpi cbrt erf erfc"),
+    ]
+]
+
+# The archive's symbol table is the library's index.
+genrule(
+    name = "archive",
+    srcs = OWN_SHARDS + LIBCLC_SHARDS,
+    outs = ["builtins.a"],
+    cmd = "$(location @llvm//:bin/llvm-ar) --format=gnu rcs $@ $(SRCS)",
+    tools = ["@llvm//:bin/llvm-ar"],
+)
+
+embedded_file(
+    name = "bif_library",
+    src = "builtins.a",
+    function = "BuiltinArchive",
+    visibility = ["//isa_backend/builtins:__pkg__"],
+)

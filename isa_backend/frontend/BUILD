@@ -32,6 +32,15 @@ cc_library(
     deps = ["@llvm"],
 )
 
+cc_library(
+    name = "group_scratch",
+    hdrs = ["group_scratch.h"],
+    deps = [
+        "//isa_backend/ir:address_space",
+        "@llvm",
+    ],
+)
+
 embedded_file(
     name = "opencl_c_base",
     src = "@llvm//:resources/opencl-c-base.h",
@@ -71,6 +80,7 @@ cc_library(
     ],
     hdrs = ["kernels.h"],
     deps = [
+        ":group_scratch",
         ":location",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:target_info",

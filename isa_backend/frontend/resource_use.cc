@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "isa_backend/frontend/group_scratch.h"
 #include "isa_backend/ir/address_space.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
@@ -27,6 +28,7 @@ struct Frame {
     if (visited.isDeclaration()) {
       use.prints = visited.getName().contains("printf");
       use.observes_groups = RevealsGroups(visited.getName());
+      if (NeedsGroupScratch(visited.getName())) use.local_variables.insert(&GroupScratch(*visited.getParent()));
     }
     for (llvm::Instruction& instruction : llvm::instructions(visited)) {
       for (llvm::Value* operand : instruction.operands()) NoteOperand(*operand);

@@ -1,0 +1,77 @@
+// Powers, as 2^(y * log2(x)). The exponent's absolute error becomes the result's relative error, so the logarithm and
+// the product carry extra precision.
+#include "bif_library/math/exponential.h"
+#include "bif_library/math/logarithm.h"
+
+#define TWO_LOG2_E ((Wide){2 * M_LOG2E, PER_TYPE(0x1.4ae0cp-25, 0x1.777d0ffda0d24p-55)})
+
+// log2(1 + f) = 2 * log2(e) * atanh(s), where s = f / (2 + f).
+HELPER Wide Log2Near1(T f) {
+  const T reciprocal = 1 / (f + 2);
+  const T quotient = f * reciprocal;
+  const Wide s = {quotient, __near_fma(-quotient, f, f - 2 * quotient) * reciprocal};
+  const Wide linear = Multiply(TWO_LOG2_E, s);
+  const T z = s.high * s.high;
+#if BITS == 32
+  return (Wide){linear.high, POLYNOMIAL(z, 0x1.ec70d2p-1, 0x1.274ca4p-1, 0x1.b93d8p-2) * (z * s.high) + linear.low};
+#else
+  // Double's exponents reach eight times as far, so its cubic term needs the extra precision too.
+  const Wide cube = Multiply(Multiply(s, s), s);
+  const Wide cubic = Multiply((Wide){0x1.ec709dc3a03fdp-1, 0x1.d27f05548af0cp-55}, cube);
+  const Wide sum = ExactSum(linear.high, cubic.high);
+  const T tail = POLYNOMIAL(z, 0x1.2776c50ef9d23p-1, 0x1.a61762a759c08p-2, 0x1.484b14216efep-2, 0x1.0c9a63e50ecc2p-2,
+                            0x1.c69f86fa5f4p-3, 0x1.87b137c9f90dap-3, 0x1.85e4def066cfbp-3);
+  return (Wide){sum.high, tail * (z * cube.high) + (sum.low + linear.low + cubic.low)};
+#endif
+}
+
+// |x|^y. Where y * log2|x| is the product of zero and infinity, the result is NaN.
+HELPER T PowerOfMagnitude(T x, Wide y) {
+  const LogParts parts = SplitForLog(fabs(x));
+  const Wide fraction = Log2Near1(parts.fraction);
+  const Wide whole = ExactSum(parts.exponent, fraction.high);
+  const T log_low = whole.low + fraction.low;
+  const T estimate = y.high * (parts.exponent + (fraction.high + fraction.low));
+  const Rounded n = RoundProduct(estimate, 1);
+  T r = y.high * log_low + __near_fma(y.high, whole.high, -n.value);
+  if (y.low != 0) r += y.low * whole.high;
+  if (RARELY(!(fabs(estimate) < EXP2_LIMIT))) return estimate < 0 ? 0 : estimate * T_MAX;
+  return __scale(Exp2Near0(r), n.integer);
+}
+
+BUILTIN T pow(T x, T y) {
+  // The commonest exponent is a literal, for which all the rest folds away.
+  if (RARELY(y == 2)) return x * x;
+  const T magnitude = PowerOfMagnitude(x, (Wide){y, 0});
+  if (RARELY(!(x > 0) || magnitude != magnitude)) {
+    if (y == 0 || x == 1 || (x == -1 && fabs(y) == T_MAX)) return 1;
+    if (trunc(y) != y) return x < 0 && x > T_MIN ? (T)NAN : magnitude;
+    const bool is_odd = trunc(y / 2) != y / 2;
+    return is_odd ? copysign(magnitude, x) : magnitude;
+  }
+  return magnitude;
+}
+
+BUILTIN T powr(T x, T y) {
+  const T magnitude = PowerOfMagnitude(x, (Wide){y, 0});
+  return x < 0 ? (T)NAN : magnitude;
+}
+
+HELPER Wide Exactly(int n) {
+  const T high = n;
+  // In two parts that a float holds exactly.
+  return (Wide){high, BITS == 64 ? 0 : ((T)(n & -256) - high) + (T)(n & 255)};
+}
+
+BUILTIN T pown(T x, int n) {
+  if (RARELY(n == 2)) return x * x;
+  const T magnitude = PowerOfMagnitude(x, Exactly(n));
+  return n == 0 ? 1 : n & 1 ? copysign(magnitude, x) : magnitude;
+}
+
+BUILTIN T rootn(T x, int n) {
+  const T reciprocal = 1 / (T)n;
+  const T magnitude = PowerOfMagnitude(x, (Wide){reciprocal, __near_fma(-reciprocal, (T)n, (T)1) * reciprocal});
+  if (n & 1) return copysign(magnitude, x);
+  return n == 0 || x < 0 ? (T)NAN : magnitude;
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "isa_backend/abi/target_info.h"
+#include "llvm/IR/Module.h"
+
+namespace heddle::builtins {
+
+// The functions that `module` calls but that neither it, the library nor the target provides. Loads no library code.
+std::vector<const llvm::Function*> UndefinedDeclarations(const llvm::Module& module, const TargetInfo& target);
+// Their demangled names.
+std::vector<std::string> UndefinedFunctions(const llvm::Module& module, const TargetInfo& target);
+
+// Replaces every call to a builtin by native operations or calls to internal, always-inline library functions, and so
+// too every operation for which the target would need libm or a compiler runtime. Afterwards the only declarations
+// are LLVM's intrinsics and the primitives. LowerPrintf must have run.
+absl::Status LinkBuiltins(llvm::Module& module, const TargetInfo& target);
+
+}  // namespace heddle::builtins
