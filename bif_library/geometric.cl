@@ -33,8 +33,8 @@ BUILTIN T normalize(T v) { return fabs(v) > 0 ? copysign((T)1, v) : v; }
 // Whether a sum of squares overflowed, or may have lost digits to underflow.
 HELPER bool IsExtreme(T squares) { return squares < SMALLEST_NORMAL * PowerOfTwo(MANTISSA_BITS) || squares == T_MAX; }
 
-// A factor that brings the elements of such a vector into range.
-HELPER T Rescaling(T squares) { return squares < 1 ? PowerOfTwo(BIAS * 3 / 4) : PowerOfTwo(-BIAS * 3 / 4); }
+// A factor that brings the elements of such a vector into range. Scaling down any further would cost small ones digits.
+HELPER T Rescaling(T squares) { return squares < 1 ? PowerOfTwo(BIAS * 3 / 4) : PowerOfTwo(-BIAS / 2 - 3); }
 
 #define LENGTHS(width)                                                           \
   BUILTIN T length(VECTOR(width) v) {                                            \

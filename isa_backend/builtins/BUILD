@@ -118,10 +118,15 @@ cc_test(
 cc_test(
     name = "library_test",
     srcs = [
+        "conversion_test.cc",
+        "integer_test.cc",
         "math_test.cc",
+        "printf_test.cc",
+        "vector_test.cc",
     ],
     deps = [
         "//isa_backend/abi:printf_buffer",
+        "//isa_backend/builtins/testing:expect_exact",
         "//isa_backend/builtins/testing:host_program",
         "//isa_backend/builtins/testing:numbers",
         "//third_party:abseil",

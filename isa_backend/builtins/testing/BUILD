@@ -31,3 +31,12 @@ cc_library(
         "@llvm",
     ],
 )
+
+cc_library(
+    name = "expect_exact",
+    hdrs = ["expect_exact.h"],
+    deps = [
+        ":host_program",
+        "//third_party:gtest",
+    ],
+)
