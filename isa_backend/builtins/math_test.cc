@@ -160,13 +160,33 @@ double UlpError(const Function& function, const NumberType& type, Number actual,
   return fabsl(actual - exact) / type.Ulp(exact);
 }
 
+// Replaces every eighth case by one that random search would miss.
+void AddHardCases(const std::string& expression, std::vector<Column>& cases) {
+  const NumberType type = cases[0].type;
+  const bool is_periodic =
+      expression.starts_with("sin(") || expression.starts_with("cos(") || expression.starts_with("tan(");
+  for (size_t row = cases[0].values.size() - 1; row > 2000; row -= 8) {
+    Number& x = cases[0].values[row];
+    if (is_periodic) {
+      x = type.Round(rintl(x) * kPi / 2);
+    } else if (expression.starts_with("pow")) {
+      // A result near the end of the range magnifies the logarithm's error most.
+      cases[1].values[row] = cases[1].type.Round(0.99 * logl(type.Greatest()) / logl(fabsl(x)));
+    }
+  }
+  // Of all doubles, the nearest to a multiple of pi/2.
+  if (is_periodic) cases[0].values.back() = type.Round(0x1.6ac5b262ca1ffp849L);
+}
+
 std::vector<Column> CasesFor(const std::string& expression, const NumberType& type) {
   std::vector<NumberType> types = {type};
   if (expression.ends_with(", n)")) types.push_back(kInt);
   if (expression.find(", y") != std::string::npos) types.push_back(type);
   if (expression.ends_with(", z)")) types.push_back(type);
   const char* samples = std::getenv("SAMPLES");
-  return MakeCases(types, samples ? std::strtoul(samples, nullptr, 10) : 4000);
+  std::vector<Column> cases = MakeCases(types, samples ? std::strtoul(samples, nullptr, 10) : 4000);
+  AddHardCases(expression, cases);
+  return cases;
 }
 
 class Math : public ::testing::TestWithParam<Function> {};

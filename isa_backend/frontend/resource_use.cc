@@ -41,9 +41,19 @@ struct Frame {
     if (auto* callee = llvm::dyn_cast<llvm::Function>(&operand)) {
       pending_callees.push_back(callee);
     } else if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&operand)) {
-      if (variable->getAddressSpace() == ir::kLocal) use.local_variables.insert(variable);
+      NoteGlobal(*variable);
     } else if (llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate, llvm::GlobalAlias>(operand)) {
       for (llvm::Value* part : llvm::cast<llvm::Constant>(operand).operands()) NoteOperand(*part);
+    }
+  }
+
+  void NoteGlobal(llvm::GlobalVariable& variable) {
+    if (variable.isDeclaration()) {
+      use.undefined_variable = &variable;
+    } else if (variable.getAddressSpace() == ir::kLocal) {
+      use.local_variables.insert(&variable);
+    } else if (!variable.isConstant()) {
+      use.writable_global_variable = &variable;
     }
   }
 
@@ -59,6 +69,8 @@ struct Frame {
     use.prints |= callee.prints;
     use.observes_groups |= callee.observes_groups;
     if (callee.recursive_function) use.recursive_function = callee.recursive_function;
+    if (callee.undefined_variable) use.undefined_variable = callee.undefined_variable;
+    if (callee.writable_global_variable) use.writable_global_variable = callee.writable_global_variable;
   }
 
   llvm::Function* function;
