@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = [
     "//isa_backend:__subpackages__",
@@ -70,5 +70,34 @@ cc_library(
         ":printf_buffer",
         "//platform/base:arithmetic",
         "//third_party:abseil",
+    ],
+)
+
+cc_test(
+    name = "record_stream_test",
+    srcs = ["record_stream_test.cc"],
+    deps = [
+        ":record_stream",
+        "//third_party:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "container_test",
+    srcs = ["container_test.cc"],
+    deps = [
+        ":container",
+        "//platform/elf:elf_file",
+        "//third_party:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "printf_decoder_test",
+    srcs = ["printf_decoder_test.cc"],
+    deps = [
+        ":printf_buffer",
+        ":printf_decoder",
+        "//third_party:gtest_main",
     ],
 )

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = [
     "//ocl_api/entry:__pkg__",
@@ -35,6 +35,15 @@ cc_library(
     name = "residency",
     srcs = ["residency.cc"],
     hdrs = ["residency.h"],
+)
+
+cc_test(
+    name = "residency_test",
+    srcs = ["residency_test.cc"],
+    deps = [
+        ":residency",
+        "//third_party:gtest_main",
+    ],
 )
 
 cc_library(
@@ -88,6 +97,15 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "queue_test",
+    srcs = ["queue_test.cc"],
+    deps = [
+        ":queue",
+        "//third_party:gtest_main",
+    ],
+)
+
 cc_library(
     name = "assumptions",
     srcs = ["assumptions.cc"],
@@ -96,6 +114,15 @@ cc_library(
         ":residency",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:kernel_code",
+    ],
+)
+
+cc_test(
+    name = "assumptions_test",
+    srcs = ["assumptions_test.cc"],
+    deps = [
+        ":assumptions",
+        "//third_party:gtest_main",
     ],
 )
 
@@ -124,6 +151,16 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "variant_cache_test",
+    srcs = ["variant_cache_test.cc"],
+    deps = [
+        ":assumptions",
+        ":variant_cache",
+        "//third_party:gtest_main",
+    ],
+)
+
 cc_library(
     name = "local_size",
     srcs = ["local_size.cc"],
@@ -131,6 +168,15 @@ cc_library(
     deps = [
         "//isa_backend/abi:kernel_abi",
         "//ocl_api/hal",
+    ],
+)
+
+cc_test(
+    name = "local_size_test",
+    srcs = ["local_size_test.cc"],
+    deps = [
+        ":local_size",
+        "//third_party:gtest_main",
     ],
 )
 

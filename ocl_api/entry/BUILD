@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "api",
@@ -14,6 +14,15 @@ cc_library(
         "//isa_backend/abi:kernel_abi",
         "//ocl_api/core:residency",
         "//third_party:abseil",
+    ],
+)
+
+cc_test(
+    name = "box_test",
+    srcs = ["box_test.cc"],
+    deps = [
+        ":box",
+        "//third_party:gtest_main",
     ],
 )
 
@@ -105,5 +114,15 @@ cc_library(
         "//platform/os:clock",
         "//third_party:abseil",
         "//third_party:opencl_headers",
+    ],
+)
+
+cc_test(
+    name = "dispatch_test",
+    srcs = ["dispatch_test.cc"],
+    tags = ["manual"],
+    deps = [
+        ":entry",
+        "//third_party:gtest_main",
     ],
 )

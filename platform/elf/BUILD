@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -10,5 +10,14 @@ cc_library(
         "//platform/base:arithmetic",
         "//platform/base:status_macros",
         "//third_party:abseil",
+    ],
+)
+
+cc_test(
+    name = "elf_file_test",
+    srcs = ["elf_file_test.cc"],
+    deps = [
+        ":elf_file",
+        "//third_party:gtest_main",
     ],
 )

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -12,6 +12,15 @@ cc_library(
     srcs = ["files.cc"],
     hdrs = ["files.h"],
     deps = ["//third_party:abseil"],
+)
+
+cc_test(
+    name = "files_test",
+    srcs = ["files_test.cc"],
+    deps = [
+        ":files",
+        "//third_party:gtest_main",
+    ],
 )
 
 cc_library(
@@ -36,6 +45,15 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "host_block_test",
+    srcs = ["host_block_test.cc"],
+    deps = [
+        ":host_block",
+        "//third_party:gtest_main",
+    ],
+)
+
 cc_library(
     name = "host_machine",
     srcs = ["host_machine.cc"],
@@ -44,6 +62,15 @@ cc_library(
         ":files",
         "//platform/base:arithmetic",
         "//third_party:abseil",
+    ],
+)
+
+cc_test(
+    name = "host_machine_test",
+    srcs = ["host_machine_test.cc"],
+    deps = [
+        ":host_machine",
+        "//third_party:gtest_main",
     ],
 )
 
@@ -63,4 +90,13 @@ cc_library(
     srcs = ["thread.cc"],
     hdrs = ["thread.h"],
     deps = ["//third_party:abseil"],
+)
+
+cc_test(
+    name = "thread_test",
+    srcs = ["thread_test.cc"],
+    deps = [
+        ":thread",
+        "//third_party:gtest_main",
+    ],
 )

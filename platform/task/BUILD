@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -23,10 +23,28 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "pool_test",
+    srcs = ["pool_test.cc"],
+    deps = [
+        ":pool",
+        "//third_party:gtest_main",
+    ],
+)
+
 cc_library(
     name = "shared_range",
     srcs = ["shared_range.cc"],
     hdrs = ["shared_range.h"],
+)
+
+cc_test(
+    name = "shared_range_test",
+    srcs = ["shared_range_test.cc"],
+    deps = [
+        ":shared_range",
+        "//third_party:gtest_main",
+    ],
 )
 
 cc_library(

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//tools:__pkg__"])
 
@@ -9,6 +9,15 @@ cc_library(
     deps = [
         "//platform/base:status_macros",
         "//third_party:abseil",
+    ],
+)
+
+cc_test(
+    name = "command_line_test",
+    srcs = ["command_line_test.cc"],
+    deps = [
+        ":command_line",
+        "//third_party:gtest_main",
     ],
 )
 

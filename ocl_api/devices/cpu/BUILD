@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "cpu",
@@ -91,7 +91,36 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "transfers_test",
+    srcs = ["transfers_test.cc"],
+    deps = [
+        ":transfers",
+        "//third_party:gtest_main",
+    ],
+)
+
 cc_library(
     name = "tuning",
     hdrs = ["tuning.h"],
+)
+
+cc_test(
+    name = "cpu_device_test",
+    srcs = ["cpu_device_test.cc"],
+    data = ["test_kernel.o"],
+    deps = [
+        ":cpu",
+        "//platform/os:files",
+        "//third_party:gtest_main",
+    ],
+)
+
+genrule(
+    name = "test_kernel",
+    testonly = True,
+    srcs = ["test_kernel.cl"],
+    outs = ["test_kernel.o"],
+    cmd = "$(location @llvm//:bin/clang) -O2 -fPIC -c $< -o $@",
+    tools = ["@llvm//:bin/clang"],
 )
