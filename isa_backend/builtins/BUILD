@@ -59,6 +59,8 @@ cc_library(
     srcs = [
         "emit.cc",
         "emit.h",
+        "generic_tags.cc",
+        "generic_tags.h",
         "implementation.cc",
         "implementation.h",
         "linker.cc",
@@ -71,6 +73,7 @@ cc_library(
         ":signature",
         "//isa_backend/abi:target_info",
         "//isa_backend/frontend:group_scratch",
+        "//isa_backend/ir:address_space",
         "//isa_backend/ir:primitives",
         "//third_party:abseil",
         "@llvm",

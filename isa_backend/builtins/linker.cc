@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "isa_backend/builtins/emit.h"
+#include "isa_backend/builtins/generic_tags.h"
 #include "isa_backend/builtins/implementation.h"
 #include "isa_backend/builtins/rules.h"
 #include "isa_backend/frontend/group_scratch.h"
@@ -42,6 +43,7 @@ class Linker {
   Linker(llvm::Module& module, const TargetInfo& target) : module_(module), target_(target), importer_(module) {}
 
   absl::Status Run() {
+    LowerAddressSpaceQueries(module_);
     for (llvm::Function& function : module_) Enqueue(function);
     while (!pending_.empty()) Visit(*pending_.pop_back_val());
     importer_.Finish();
@@ -149,19 +151,13 @@ class Linker {
 std::vector<const llvm::Function*> UndefinedDeclarations(const llvm::Module& module, const TargetInfo& target) {
   std::vector<const llvm::Function*> undefined;
   for (const llvm::Function& function : module) {
-    if (!function.isDeclaration() || function.use_empty() || function.getName() == "printf") continue;
+    if (!function.isDeclaration() || function.use_empty()) continue;
+    if (function.getName() == "printf" || IsAddressSpaceQuery(function)) continue;
     if (function.isIntrinsic() ? IsUnsupportedIntrinsic(function) : !FindImplementation(function, target)) {
       undefined.push_back(&function);
     }
   }
   return undefined;
-}
-
-std::vector<std::string> UndefinedFunctions(const llvm::Module& module, const TargetInfo& target) {
-  std::vector<std::string> names;
-  for (const llvm::Function* function : UndefinedDeclarations(module, target))
-    names.push_back(llvm::demangle(function->getName()));
-  return names;
 }
 
 absl::Status LinkBuiltins(llvm::Module& module, const TargetInfo& target) { return Linker(module, target).Run(); }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -11,8 +10,6 @@ namespace heddle::builtins {
 
 // The functions that `module` calls but that neither it, the library nor the target provides. Loads no library code.
 std::vector<const llvm::Function*> UndefinedDeclarations(const llvm::Module& module, const TargetInfo& target);
-// Their demangled names.
-std::vector<std::string> UndefinedFunctions(const llvm::Module& module, const TargetInfo& target);
 
 // Replaces every call to a builtin by native operations or calls to internal, always-inline library functions, and so
 // too every operation for which the target would need libm or a compiler runtime. Afterwards the only declarations

@@ -11,6 +11,7 @@
 #include "isa_backend/frontend/parse.h"
 #include "isa_backend/frontend/test_target.h"
 #include "isa_backend/ir/primitives.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Verifier.h"
 
 namespace heddle::builtins {
@@ -32,9 +33,16 @@ class Linking : public ::testing::Test {
     ASSERT_TRUE(module) << log;
   }
 
+  std::vector<std::string> Undefined() const {
+    std::vector<std::string> names;
+    for (const llvm::Function* function : UndefinedDeclarations(*module, target))
+      names.push_back(llvm::demangle(function->getName()));
+    return names;
+  }
+
   // The intrinsics that the program is left with.
   std::set<std::string> Link() {
-    EXPECT_THAT(UndefinedFunctions(*module, target), IsEmpty());
+    EXPECT_THAT(Undefined(), IsEmpty());
     EXPECT_EQ(LinkBuiltins(*module, target), absl::OkStatus());
     EXPECT_FALSE(llvm::verifyModule(*module, &llvm::errs()));
     std::set<std::string> intrinsics;
@@ -105,7 +113,7 @@ TEST_F(Linking, IntrinsicsThatNeedLibmBecomeLibraryCode) {
 TEST_F(Linking, ReportsUndefinedFunctions) {
   Parse(R"(int missing(int); int unused(int); float __attribute__((overloadable)) floor(int, int);
            float f(int x) { return missing(x) + floor(x, x) + get_global_id(0); })");
-  EXPECT_THAT(UndefinedFunctions(*module, target), ElementsAre("missing", "floor(int, int)"));
+  EXPECT_THAT(Undefined(), ElementsAre("missing", "floor(int, int)"));
 }
 
 TEST_F(Linking, RefusesABuiltinDeclaredWithAnotherResult) {

@@ -164,9 +164,6 @@ absl::Status DescribeResources(const llvm::Function& kernel, const ResourceUse& 
     return absl::FailedPreconditionError(
         ErrorAt(*function, "'" + llvm::demangle(name) + "' calls itself, and OpenCL C does not allow recursion"));
   }
-  if (const llvm::GlobalVariable* variable = use.undefined_variable) {
-    return Refuse(kernel, "uses '" + variable->getName().str() + "', which is not defined");
-  }
   if (use.writable_global_variable && !target.Supports("__opencl_c_program_scope_global_variables")) {
     return Refuse(kernel, absl::StrFormat("uses '%s', but %s supports only constants at program scope",
                                           use.writable_global_variable->getName().str(), target.name));

@@ -48,9 +48,7 @@ struct Frame {
   }
 
   void NoteGlobal(llvm::GlobalVariable& variable) {
-    if (variable.isDeclaration()) {
-      use.undefined_variable = &variable;
-    } else if (variable.getAddressSpace() == ir::kLocal) {
+    if (variable.getAddressSpace() == ir::kLocal) {
       use.local_variables.insert(&variable);
     } else if (!variable.isConstant()) {
       use.writable_global_variable = &variable;
@@ -69,7 +67,6 @@ struct Frame {
     use.prints |= callee.prints;
     use.observes_groups |= callee.observes_groups;
     if (callee.recursive_function) use.recursive_function = callee.recursive_function;
-    if (callee.undefined_variable) use.undefined_variable = callee.undefined_variable;
     if (callee.writable_global_variable) use.writable_global_variable = callee.writable_global_variable;
   }
 

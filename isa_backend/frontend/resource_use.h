@@ -17,7 +17,6 @@ struct ResourceUse {
   bool observes_groups = false;
   // One of each, if there are any.
   const llvm::Function* recursive_function = nullptr;
-  const llvm::GlobalVariable* undefined_variable = nullptr;
   const llvm::GlobalVariable* writable_global_variable = nullptr;
 };
 
