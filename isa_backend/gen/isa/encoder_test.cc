@@ -39,7 +39,8 @@ TEST_P(RoundTripTest, WhateverDecodesEncodesToTheSameMeaning) {
   std::mt19937_64 random(2);
   int decodable = 0;
   for (int i = 0; i < 100'000; ++i) {
-    const uint64_t words[] = {random() & random(), random() & random()};
+    uint64_t words[] = {random(), random()};
+    for (uint64_t& word : words) word &= random();  // Zero is the most often legal value of a field.
     absl::StatusOr<Instruction> instruction = Decode(generation_, std::as_bytes(std::span(words)));
     if (!instruction.ok() || !Validate(generation_, *instruction).ok()) continue;
     ++decodable;

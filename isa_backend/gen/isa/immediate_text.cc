@@ -59,7 +59,7 @@ std::optional<uint64_t> ParseUnsigned(std::string_view text) {
 
 // Decimal where six or seven digits are enough. For a half they must give its exact value as a float.
 std::optional<std::string> ShortDecimal(Type type, double value) {
-  for (std::string text : {absl::StrFormat("%g", value), absl::StrFormat("%e", value)}) {
+  for (const std::string& text : {absl::StrFormat("%g", value), absl::StrFormat("%e", value)}) {
     const double parsed = ParseWhole<double>(text).value_or(-1);
     if (type == Type::kDF ? parsed != value : static_cast<float>(parsed) != value) continue;
     return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
