@@ -101,3 +101,13 @@ cc_test(
         "//third_party:gtest_main",
     ],
 )
+
+cc_library(
+    name = "gen_kernel",
+    srcs = ["gen_kernel.cc"],
+    hdrs = ["gen_kernel.h"],
+    deps = [
+        ":record_stream",
+        "//third_party:abseil",
+    ],
+)

@@ -1,0 +1,64 @@
+// What KernelCode::image holds for an Intel GPU: the instructions, and what a thread must be given to run them.
+//
+// A launch dispatches groups of KernelCode::tile work-items where that is set, ceil(global size / tile) of them in each
+// dimension, and otherwise the launch's own groups. Each thread takes the next KernelCode::simd_width work-items by
+// linear local id, and needs KernelCode::private_bytes of scratch space, reached both by scratch messages and at its
+// offset from the general state base. A thread's registers start with:
+//
+//   r0        the hardware's header
+//   r1...     its lanes' local ids in the first `local_id_dimensions`: 16 bits each, padded to whole registers
+//   then      `pushed_dwords`, the cross-thread data
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace heddle {
+
+// An entry of the binding table: a raw buffer surface, which the code never reads or writes past the object's end.
+struct GenSurface {
+  enum class Kind : uint8_t {
+    kArgument,       // The buffer of argument `argument`, which is smaller than kSmallBufferBytes and may be null.
+    kConstants,      // GenKernel::constants.
+    kArgumentBlock,  // A copy of this launch's whole argument block.
+  };
+
+  Kind kind = Kind::kArgument;
+  uint32_t argument = 0;
+
+  bool operator==(const GenSurface&) const = default;
+};
+
+struct GenKernel {
+  // In `pushed_dwords`, these stand for the halves of the address of `constants`.
+  static constexpr uint32_t kConstantsAddressLow = 0xfffe;
+  static constexpr uint32_t kConstantsAddressHigh = 0xffff;
+
+  std::string instructions;  // The hardware prefetches past the end, so the loader pads them.
+
+  uint32_t local_id_dimensions = 0;
+  std::vector<uint32_t>
+      pushed_dwords;  // Indices of dwords of the argument block; the last may lie partly past its end.
+  std::vector<GenSurface> surfaces;
+  bool uses_barrier = false;
+
+  // Program-scope data, to be loaded at a multiple of kMaxTypeAlignment. The loader adds that address to the 64-bit
+  // number at each of the offsets in `constant_pointers`.
+  std::string constants;
+  std::vector<uint32_t> constant_pointers;
+
+  // For statistics only.
+  uint32_t registers = 0;
+  uint32_t spill_bytes = 0;
+
+  bool operator==(const GenKernel&) const = default;
+};
+
+std::string WriteGenKernel(const GenKernel& kernel);
+absl::StatusOr<GenKernel> ReadGenKernel(std::string_view image);
+
+}  // namespace heddle
