@@ -111,3 +111,9 @@ cc_library(
         "//third_party:abseil",
     ],
 )
+
+cc_library(
+    name = "cuda_entry",
+    hdrs = ["cuda_entry.h"],
+    deps = [":kernel_abi"],
+)

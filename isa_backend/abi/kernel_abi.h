@@ -10,6 +10,8 @@ namespace heddle {
 
 using Extent = std::array<uint64_t, 3>;
 
+constexpr uint64_t Volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
+
 // The implicit arguments. On every target a kernel receives one block of bytes: this header, then each explicit
 // argument at its offset. Unused dimensions have size 1 and offset 0.
 struct LaunchHeader {

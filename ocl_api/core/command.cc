@@ -8,7 +8,8 @@
 
 namespace heddle::ocl {
 
-Command::Command(Queue& queue) : queue_(queue.shared_from_this()) {}
+// In a profiled queue even commands without events are timed, since a device may place each after the one before.
+Command::Command(Queue& queue) : queue_(queue.shared_from_this()) { wants_timing = queue.IsProfiled(); }
 
 absl::StatusOr<uint64_t> Command::Use(Buffer& buffer, ByteRange range, Access access) {
   ASSIGN_OR_RETURN(const hal::Memory* replica, buffer.storage().On(queue_->device()));
@@ -18,7 +19,7 @@ absl::StatusOr<uint64_t> Command::Use(Buffer& buffer, ByteRange range, Access ac
 
 std::shared_ptr<Event> Command::AddEvent(cl_command_type type) {
   event_ = std::make_shared<Event>(*queue_, type);
-  wants_timing |= event_->is_profiled();
+  is_watched = true;
   return event_;
 }
 

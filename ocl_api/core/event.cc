@@ -14,7 +14,7 @@ Event::Event(Queue& queue, cl_command_type type)
     : context_(queue.context().shared_from_this()),
       queue_(queue.shared_from_this()),
       type_(type),
-      is_profiled_((queue.properties() & CL_QUEUE_PROFILING_ENABLE) != 0),
+      is_profiled_(queue.IsProfiled()),
       status_(CL_QUEUED) {
   if (is_profiled_) times_.queued = os::NowNanoseconds();
 }

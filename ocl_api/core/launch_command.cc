@@ -68,14 +68,13 @@ cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& inst
   variants_ = instance.variants;
   selection_ = *std::move(selection);
   launch.kernel = selection_.code();
-  wants_timing = selection_.timing_weight > 0;
+  wants_timing |= selection_.timing_weight > 0;
   return CL_SUCCESS;
 }
 
 absl::Status LaunchCommand::Conclude(hal::Interval ran) {
   if (selection_.timing_weight > 0) {
-    const Extent& size = std::get<hal::Launch>(work).header.global_size;
-    variants_->Record(selection_, ran.end - ran.start, size[0] * size[1] * size[2]);
+    variants_->Record(selection_, ran.end - ran.start, Volume(std::get<hal::Launch>(work).header.global_size));
   }
   return printf_buffer_ ? FlushPrintfBuffer(*printf_buffer_, executable_->binary().printf_strings) : absl::OkStatus();
 }

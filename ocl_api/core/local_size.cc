@@ -27,7 +27,7 @@ Extent ChooseLocalSize(const hal::DeviceInfo& device, const KernelAbi& kernel, c
   Extent local_size = {1, 1, 1};
   if (!kernel.observes_groups) return local_size;  // Its code runs in tiles of the compiler's choice.
 
-  const uint64_t items = global_size[0] * global_size[1] * global_size[2];
+  const uint64_t items = Volume(global_size);
   uint64_t room = std::clamp(items / (device.compute_units * kGroupsPerComputeUnit), kSmallestGroup, kLargestGroup);
   room = std::min<uint64_t>(room, device.target.max_work_group_size);
   for (int d = 0; d < 3; ++d) {

@@ -28,6 +28,7 @@ class Queue : public Object<Queue, _cl_command_queue, CL_INVALID_COMMAND_QUEUE> 
   Device& device() const { return device_; }
   hal::Stream& stream() const { return *stream_; }
   cl_command_queue_properties properties() const { return properties_; }
+  bool IsProfiled() const { return (properties_ & CL_QUEUE_PROFILING_ENABLE) != 0; }
   std::span<const cl_queue_properties> property_list() const { return property_list_; }
 
   // `wait_list` holds valid events.

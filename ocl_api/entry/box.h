@@ -24,7 +24,7 @@ struct Box {
 
   // From its first byte to its last.
   ByteRange Span() const { return {offset, (extent[2] - 1) * slice_pitch + (extent[1] - 1) * row_pitch + extent[0]}; }
-  bool IsDense() const { return Span().size == extent[0] * extent[1] * extent[2]; }
+  bool IsDense() const { return Span().size == Volume(extent); }
   bool Overlaps(const Box& other) const;
 };
 

@@ -79,7 +79,7 @@ const Kernel::Instance* FindInstance(const Kernel& kernel, cl_device_id handle) 
 size_t MaxGroupSize(const Kernel::Instance& instance) {
   const std::optional<Extent>& required = instance.abi->required_local_size;
   const size_t limit = instance.executable->device().target().max_work_group_size;
-  return required ? std::min(limit, (*required)[0] * (*required)[1] * (*required)[2]) : limit;
+  return required ? std::min(limit, Volume(*required)) : limit;
 }
 
 cl_int GetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name, size_t size,

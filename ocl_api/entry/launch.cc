@@ -45,8 +45,7 @@ cl_int SetLocalSize(const hal::DeviceInfo& device, const KernelAbi& abi, const E
     header.local_size[d] = local_size[d];
     header.num_groups[d] = header.global_size[d] / local_size[d];
   }
-  REQUIRE(local_size[0] * local_size[1] * local_size[2] <= device.target.max_work_group_size,
-          CL_INVALID_WORK_GROUP_SIZE);
+  REQUIRE(Volume(local_size) <= device.target.max_work_group_size, CL_INVALID_WORK_GROUP_SIZE);
   return CL_SUCCESS;
 }
 

@@ -13,6 +13,7 @@ cc_library(
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/abi:target_info",
+        "//platform/base:arithmetic",
         "//platform/task:notification",
         "//third_party:abseil",
     ],

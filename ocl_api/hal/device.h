@@ -26,13 +26,19 @@ class Memory {
   std::byte* host_view() const { return host_view_; }
 
   // These return when the bytes have moved, and do not wait for any stream.
-  virtual absl::Status Read(uint64_t offset, std::span<std::byte> bytes) = 0;
-  virtual absl::Status Write(uint64_t offset, std::span<const std::byte> bytes) = 0;
+  absl::Status Read(uint64_t offset, std::span<std::byte> bytes) {
+    return CopyNow({{address_ + offset}, Location::Host(bytes.data()), {bytes.size(), 1, 1}});
+  }
+  absl::Status Write(uint64_t offset, std::span<const std::byte> bytes) {
+    return CopyNow({Location::Host(bytes.data()), {address_ + offset}, {bytes.size(), 1, 1}});
+  }
 
  protected:
   Memory(uint64_t address, std::byte* host_view) : address_(address), host_view_(host_view) {}
 
  private:
+  virtual absl::Status CopyNow(const Copy& copy) = 0;
+
   uint64_t address_;
   std::byte* host_view_;
 };
@@ -54,6 +60,7 @@ class Operation {
  public:
   Work work;
   bool wants_timing = false;
+  bool is_watched = false;  // If not, the stream may put off OnFinish until later operations are done too.
 
   // Optional, for streams that can tell.
   virtual void OnStart() = 0;

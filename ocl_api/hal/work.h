@@ -4,10 +4,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <utility>
 #include <variant>
 
 #include "isa_backend/abi/kernel_abi.h"
+#include "platform/base/arithmetic.h"
 
 namespace heddle::hal {
 
@@ -21,9 +24,13 @@ struct Location {
   uint64_t address = 0;
   bool is_host = false;  // Whether the address is the host's or the device's.
   uint64_t row_pitch = 0;
-  uint64_t slice_pitch = 0;
+  uint64_t slice_pitch = 0;  // A multiple of the row pitch.
 
   static Location Host(const void* pointer) { return {reinterpret_cast<uintptr_t>(pointer), true}; }
+
+  Location At(const Extent& origin) const {
+    return {address + origin[0] + origin[1] * row_pitch + origin[2] * slice_pitch, is_host, row_pitch, slice_pitch};
+  }
 };
 
 // At most one side is the host's, and the two share no byte.
@@ -31,6 +38,19 @@ struct Copy {
   Location source;
   Location destination;
   Extent extent = {0, 1, 1};  // Bytes, rows and slices.
+
+  Copy Part(const Extent& origin, const Extent& size) const {
+    return {source.At(origin), destination.At(origin), size};
+  }
+
+  // Whether each side is one run of bytes.
+  bool IsDense() const {
+    const auto is_dense = [&](const Location& side) {
+      return (extent[1] == 1 || side.row_pitch == extent[0]) &&
+             (extent[2] == 1 || side.slice_pitch == extent[0] * extent[1]);
+    };
+    return is_dense(source) && is_dense(destination);
+  }
 };
 
 struct Fill {
@@ -45,6 +65,14 @@ struct Launch {
   LaunchHeader header;
   std::span<const std::byte> argument_block;  // Starts with a copy of the header. Not aligned.
   uint64_t local_bytes = 0;                   // For variables and arguments together.
+
+  // The size of the units that code with this KernelCode::tile runs, and their number in each dimension.
+  std::pair<Extent, Extent> Units(const std::optional<Extent>& tile) const {
+    if (!tile) return {{header.local_size[0], header.local_size[1], header.local_size[2]}, header.num_groups};
+    Extent counts;
+    for (int d = 0; d < 3; ++d) counts[d] = DivideRoundingUp(header.global_size[d], (*tile)[d]);
+    return {*tile, counts};
+  }
 };
 
 using Work = std::variant<Marker, Copy, Fill, Launch>;

@@ -9,6 +9,7 @@ cc_library(
     deps = [
         "//isa_backend/compiler",
         "//ocl_api/devices/cpu",
+        "//ocl_api/devices/cuda",
         "//ocl_api/hal",
         "//platform/base:debug_switches",
         "//platform/base:status_macros",

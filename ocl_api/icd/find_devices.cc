@@ -1,7 +1,9 @@
 #include "ocl_api/icd/find_devices.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <iterator>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,6 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "isa_backend/compiler/compiler.h"
 #include "ocl_api/devices/cpu/cpu_device.h"
+#include "ocl_api/devices/cuda/cuda_device.h"
 #include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
 
@@ -20,7 +23,7 @@ namespace {
 
 using Devices = std::vector<std::unique_ptr<hal::Device>>;
 
-constexpr char kDefaultDevices[] = "cpu";
+constexpr char kDefaultDevices[] = "nvidia,cpu";
 constexpr uint32_t kMaxThreads = 4096;
 
 // An empty variable counts as unset.
@@ -48,9 +51,27 @@ absl::Status AddCpu(Devices& devices) {
   return absl::OkStatus();
 }
 
+// A GPU runs the PTX of every earlier generation, so one that is newer than the compiler still works.
+std::optional<TargetInfo> FindNvidiaTarget(int capability) {
+  for (; capability > 0; --capability) {
+    absl::StatusOr<TargetInfo> target = compiler::FindTarget(absl::StrCat("sm_", capability));
+    if (target.ok()) return *std::move(target);
+  }
+  return std::nullopt;
+}
+
+absl::Status AddNvidia(Devices& devices) {
+  const absl::StatusOr<const cuda::Driver*> driver = cuda::Driver::Load();
+  if (!driver.ok()) return absl::IsNotFound(driver.status()) ? absl::OkStatus() : driver.status();
+  ASSIGN_OR_RETURN(Devices found, cuda::CreateDevices(**driver, FindNvidiaTarget));
+  std::ranges::move(found, std::back_inserter(devices));
+  return absl::OkStatus();
+}
+
 absl::Status Add(const std::string& kind, Devices& devices) {
   if (kind == "cpu") return AddCpu(devices);
-  return absl::InvalidArgumentError("HEDDLE_DEVICES takes a list of: cpu");
+  if (kind == "nvidia") return AddNvidia(devices);
+  return absl::InvalidArgumentError("HEDDLE_DEVICES takes a list of: cpu, nvidia");
 }
 
 }  // namespace

@@ -79,9 +79,15 @@ cc_library(
 )
 
 cc_library(
+    name = "tuning",
+    hdrs = ["tuning.h"],
+)
+
+cc_library(
     name = "transfers",
     srcs = ["transfers.cc"],
     hdrs = ["transfers.h"],
+    visibility = ["//ocl_api/devices/cuda:__pkg__"],
     deps = [
         ":tuning",
         "//ocl_api/hal",
@@ -98,11 +104,6 @@ cc_test(
         ":transfers",
         "//third_party:gtest_main",
     ],
-)
-
-cc_library(
-    name = "tuning",
-    hdrs = ["tuning.h"],
 )
 
 cc_test(

@@ -25,17 +25,12 @@ class CpuMemory final : public hal::Memory {
   CpuMemory(std::byte* data, std::optional<os::HostBlock> block, const Transfers& transfers)
       : Memory(reinterpret_cast<uintptr_t>(data), data), block_(std::move(block)), transfers_(transfers) {}
 
-  absl::Status Read(uint64_t offset, std::span<std::byte> bytes) override {
-    transfers_.Copy({{address() + offset}, hal::Location::Host(bytes.data()), {bytes.size(), 1, 1}});
-    return absl::OkStatus();
-  }
-
-  absl::Status Write(uint64_t offset, std::span<const std::byte> bytes) override {
-    transfers_.Copy({hal::Location::Host(bytes.data()), {address() + offset}, {bytes.size(), 1, 1}});
-    return absl::OkStatus();
-  }
-
  private:
+  absl::Status CopyNow(const hal::Copy& copy) override {
+    transfers_.Copy(copy);
+    return absl::OkStatus();
+  }
+
   std::optional<os::HostBlock> block_;  // Empty if imported.
   const Transfers& transfers_;
 };

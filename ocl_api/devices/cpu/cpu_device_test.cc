@@ -29,7 +29,7 @@ class CpuDeviceTest : public testing::Test {
   // Runs 100 groups of 4, and returns the operation without having lent this thread to the stream.
   std::unique_ptr<Observed> Launch(hal::Kernel& kernel) {
     const struct {
-      LaunchHeader header = {.global_size = {400, 1, 1}, .local_size = {4, 1, 1}};
+      LaunchHeader header = {.global_size = {400, 1, 1}, .num_groups = {100, 1, 1}, .local_size = {4, 1, 1}};
       int* counts;
     } block = {.counts = counts.data()};
     auto operation = std::make_unique<Observed>();

@@ -23,8 +23,6 @@ uint64_t SaturatingProduct(uint64_t a, uint64_t b) {
   return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
 }
 
-uint64_t Volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
-
 }  // namespace
 
 CpuKernel::CpuKernel(const KernelAbi& abi, const KernelCode& code, LoadedObject object)
@@ -59,9 +57,8 @@ std::optional<uint64_t> CpuKernel::EstimateNanoseconds(const hal::Launch& launch
 
 absl::Status CpuKernel::Run(const hal::Launch& launch, task::Pool& pool) {
   const LaunchHeader& header = launch.header;
-  const Extent unit = tile_.value_or(Extent{header.local_size[0], header.local_size[1], header.local_size[2]});
-  uint64_t units = 1;
-  for (int d = 0; d < 3; ++d) units *= DivideRoundingUp(header.global_size[d], unit[d]);
+  const auto [unit, unit_counts] = launch.Units(tile_);
+  const uint64_t units = Volume(unit_counts);
   const uint64_t private_bytes =
       private_bytes_ + private_bytes_per_item_ * RoundUp(unit[0], simd_width_) * unit[1] * unit[2];
 

@@ -67,10 +67,7 @@ void Transfers::Copy(const hal::Copy& copy) const {
   const uint64_t width = copy.extent[0];
   const uint64_t height = copy.extent[1];
   const uint64_t rows = height * copy.extent[2];
-  const auto is_dense = [&](const hal::Location& side) {
-    return (height == 1 || side.row_pitch == width) && (rows == height || side.slice_pitch == width * height);
-  };
-  if (is_dense(copy.source) && is_dense(copy.destination)) {
+  if (copy.IsDense()) {
     return CopyBytes(Pointer(copy.destination.address), Pointer(copy.source.address), width * rows);
   }
 
@@ -78,11 +75,8 @@ void Transfers::Copy(const hal::Copy& copy) const {
   pool_.ParallelFor(rows, grain, [&](uint64_t first, uint64_t end) {
     uint64_t y = first % height;
     uint64_t z = first / height;
-    const auto row = [&](const hal::Location& side) {
-      return Pointer(side.address + y * side.row_pitch + z * side.slice_pitch);
-    };
     for (uint64_t i = first; i < end; ++i) {
-      std::memmove(row(copy.destination), row(copy.source), width);
+      std::memmove(Pointer(copy.destination.At({0, y, z}).address), Pointer(copy.source.At({0, y, z}).address), width);
       if (++y == height) y = 0, ++z;
     }
   });
