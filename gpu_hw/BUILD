@@ -31,3 +31,22 @@ cc_test(
         "//third_party:gtest_main",
     ],
 )
+
+cc_library(
+    name = "layouts",
+    hdrs = [
+        "commands.h",
+        "field.h",
+        "state.h",
+    ],
+    deps = [
+        ":generation",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "surface_format",
+    srcs = ["surface_format.cc"],
+    hdrs = ["surface_format.h"],
+)

@@ -1,0 +1,148 @@
+// The state that commands and messages point to: interface descriptors, surfaces and samplers.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "gpu_hw/field.h"
+
+namespace heddle::hw {
+
+// The same values select the mode in cr0.
+enum class Rounding : uint8_t { kNearestEven, kUp, kDown, kTowardZero };
+
+struct InterfaceDescriptor {
+  static constexpr std::string_view kName = "INTERFACE_DESCRIPTOR_DATA";
+  static constexpr uint32_t kDwords = 8;
+
+  uint64_t kernel_offset = 0;  // In the instruction heap.
+  bool alternate_float_mode = false;
+  bool single_program_flow = false;
+  bool keep_denormals = false;
+  uint32_t sampler_offset = 0;        // In the dynamic heap.
+  uint32_t binding_table_offset = 0;  // In the surface heap.
+  uint16_t per_thread_offset = 0;
+  uint16_t per_thread_registers = 0;
+  uint16_t threads = 0;
+  uint8_t local_memory_size = 0;  // 0 is none, 1 is 1 KiB, and each step doubles it.
+  bool barrier = false;
+  Rounding rounding = Rounding::kNearestEven;
+  uint8_t cross_thread_registers = 0;
+
+  uint64_t LocalMemoryBytes() const { return local_memory_size == 0 ? 0 : uint64_t{512} << local_memory_size; }
+
+  void Fields(auto&& field) {
+    field("kernel_offset", kernel_offset, Aligned(0, 6, 47));
+    field("alternate_float_mode", alternate_float_mode, Bit(2, 16));
+    field("single_program_flow", single_program_flow, Bit(2, 18));
+    field("keep_denormals", keep_denormals, Bit(2, 19));
+    field("sampler_offset", sampler_offset, Aligned(3, 5, 31));
+    field("binding_table_offset", binding_table_offset, Aligned(4, 5, 15));
+    field("per_thread_offset", per_thread_offset, Bits(5, 0, 15));
+    field("per_thread_registers", per_thread_registers, Bits(5, 16, 31));
+    field("threads", threads, Bits(6, 0, 9));
+    field("local_memory_size", local_memory_size, Bits(6, 16, 20));
+    field("barrier", barrier, Bit(6, 21));
+    field("rounding", rounding, Bits(6, 22, 23));
+    field("cross_thread_registers", cross_thread_registers, Bits(7, 0, 7));
+  }
+};
+
+struct BindingTableEntry {
+  static constexpr std::string_view kName = "BINDING_TABLE_STATE";
+  static constexpr uint32_t kDwords = 1;
+
+  uint32_t surface_offset = 0;  // In the surface heap.
+
+  void Fields(auto&& field) { field("surface_offset", surface_offset, Aligned(0, 6, 31)); }
+};
+
+struct SurfaceState {
+  static constexpr std::string_view kName = "RENDER_SURFACE_STATE";
+  static constexpr uint32_t kDwords = 16;
+
+  enum class Type : uint8_t { k1d, k2d, k3d, kCube, kBuffer, kStructuredBuffer, kNull = 7 };
+  enum class Tiling : uint8_t { kLinear, kW, kX, kY };
+  enum class Select : uint8_t { kZero, kOne, kRed = 4, kGreen, kBlue, kAlpha };
+  static constexpr uint16_t kRawFormat = 0x1ff;
+
+  Type type = Type::kNull;
+  Tiling tiling = Tiling::kLinear;
+  uint16_t format = kRawFormat;
+  bool array = false;
+  uint32_t layer_pitch = 0;  // In rows; in elements for a 1D array.
+  uint32_t width = 1;
+  uint32_t height = 1;
+  uint32_t depth = 1;
+  uint32_t pitch = 1;  // In bytes, from row to row; in a buffer from element to element.
+  uint8_t log2_samples = 0;
+  uint16_t first_layer = 0;
+  uint8_t last_level = 0;
+  uint8_t first_level = 0;
+  uint8_t tiled_resource_mode = 0;
+  uint16_t y_offset = 0;
+  uint16_t x_offset = 0;
+  uint8_t auxiliary_mode = 0;
+  std::array<Select, 4> swizzle = {Select::kRed, Select::kGreen, Select::kBlue, Select::kAlpha};
+  uint64_t address = 0;
+
+  // A buffer spreads its number of elements, less one, over the three extents.
+  uint64_t BufferElements() const { return ((width - 1) & 0x7f) + ((height - 1) << 7) + ((depth - 1ULL) << 21) + 1; }
+  void SetBufferElements(uint64_t count) {
+    width = ((count - 1) & 0x7f) + 1;
+    height = ((count - 1) >> 7 & 0x3fff) + 1;
+    depth = ((count - 1) >> 21) + 1;
+  }
+
+  void Fields(auto&& field) {
+    field("tiling", tiling, Bits(0, 12, 13));
+    field("format", format, Bits(0, 18, 26));
+    field("array", array, Bit(0, 28));
+    field("type", type, Bits(0, 29, 31));
+    field("layer_pitch", layer_pitch, Field{.dword = 1, .low = 0, .high = 14, .shift = 2});
+    field("width", width, MinusOne(2, 0, 13));
+    field("height", height, MinusOne(2, 16, 29));
+    field("pitch", pitch, MinusOne(3, 0, 17));
+    field("depth", depth, MinusOne(3, 21, 31));
+    field("log2_samples", log2_samples, Bits(4, 3, 5));
+    field("first_layer", first_layer, Bits(4, 18, 28));
+    field("last_level", last_level, Bits(5, 0, 3));
+    field("first_level", first_level, Bits(5, 4, 7));
+    field("tiled_resource_mode", tiled_resource_mode, Bits(5, 18, 19));
+    field("y_offset", y_offset, Field{.dword = 5, .low = 21, .high = 23, .shift = 2});
+    field("x_offset", x_offset, Field{.dword = 5, .low = 25, .high = 31, .shift = 2});
+    field("auxiliary_mode", auxiliary_mode, Bits(6, 0, 2));
+    field("alpha", swizzle[3], Bits(7, 16, 18));
+    field("blue", swizzle[2], Bits(7, 19, 21));
+    field("green", swizzle[1], Bits(7, 22, 24));
+    field("red", swizzle[0], Bits(7, 25, 27));
+    field("address", address, Bits(8, 0, 47));
+  }
+};
+
+struct SamplerState {
+  static constexpr std::string_view kName = "SAMPLER_STATE";
+  static constexpr uint32_t kDwords = 4;
+
+  enum class Filter : uint8_t { kNearest, kLinear };
+  enum class Addressing : uint8_t { kWrap, kMirror, kClamp, kCube, kBorder };
+
+  Filter minify = Filter::kNearest;
+  Filter magnify = Filter::kNearest;
+  uint32_t border_offset = 0;  // Of four 32-bit channels, in the dynamic heap.
+  std::array<Addressing, 3> addressing = {};
+  bool unnormalized = false;
+
+  void Fields(auto&& field) {
+    field("minify", minify, Bits(0, 14, 16));
+    field("magnify", magnify, Bits(0, 17, 19));
+    field("border_offset", border_offset, Aligned(2, 6, 23));
+    field("address_z", addressing[2], Bits(3, 0, 2));
+    field("address_y", addressing[1], Bits(3, 3, 5));
+    field("address_x", addressing[0], Bits(3, 6, 8));
+    field("unnormalized", unnormalized, Bit(3, 10));
+  }
+};
+
+}  // namespace heddle::hw
