@@ -7,7 +7,7 @@ using enum Opcode;
 
 constexpr uint8_t kBitwise = kIntegerOnly | kLogic | kNoSaturation;
 constexpr uint8_t kBitCounting = kIntegerOnly | kNoSourceModifiers | kNoSaturation | kNoCondition;
-constexpr uint8_t kCarrying = kIntegerOnly | kDwordOnly | kNoSourceModifiers | kNoSaturation;
+constexpr uint8_t kCarrying = kIntegerOnly | kNoSourceModifiers | kNoSaturation;
 
 constexpr OpcodeInfo kOpcodes[] = {
     {kIllegal, "illegal", Form::kBare},
@@ -25,7 +25,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {kRndz, "rndz", Form::kUnary, kFloatOnly},
     {kLzd, "lzd", Form::kUnary, kIntegerOnly},
     {kFbh, "fbh", Form::kUnary, kBitCounting | kDwordOnly},
-    {kFbl, "fbl", Form::kUnary, kBitCounting | kDwordOnly},
+    {kFbl, "fbl", Form::kUnary, kBitCounting},
     {kCbit, "cbit", Form::kUnary, kBitCounting},
     {kSel, "sel", Form::kBinary},
     {kAnd, "and", Form::kBinary, kBitwise},

@@ -114,7 +114,9 @@ BrokenRule CheckNarrowing(const Instruction& instruction) {
     return destination.byte % 16 == 0 ? nullptr : "packed halves made from floats start at a multiple of 16 bytes";
   }
   if (execution <= size || IsRawMove(instruction)) return nullptr;
-  if (pitch != execution) return "the destination's stride must make up for its narrower type";
+  // Intel's compiler also leaves the bytes that it computes from words a dword apart.
+  if (pitch != execution && !(size == 1 && pitch > execution))
+    return "the destination's stride must make up for its narrower type";
   const uint32_t misalignment = destination.byte % execution;
   const bool is_upper_part = misalignment == size && (size == 1 || destination.type == Type::kHF);
   return misalignment == 0 || is_upper_part ? nullptr : "a narrower destination must be aligned to the sources' type";
@@ -140,7 +142,9 @@ BrokenRule CheckDestination(const hw::Generation& generation, const Instruction&
     return "math writes the same number of channels to each of two registers";
   }
   const Operand& last = SourcesOf(instruction).back();
-  if (IsPackedVector(last.type) && (destination.byte % 16 != 0 || pitch != SizeOf(last.type))) {
+  // Up to four dwords may take an integer vector too. They get every other element.
+  const bool fits_vector = pitch == SizeOf(last.type) || (pitch == 4 && channels <= 4);
+  if (IsPackedVector(last.type) && (destination.byte % 16 != 0 || !fits_vector)) {
     return "a vector immediate needs a destination of its own pitch at a multiple of 16 bytes";
   }
   return destination.file == File::kNull ? nullptr : CheckNarrowing(instruction);

@@ -129,7 +129,7 @@ TEST(ValidatorTest, Opcodes) {
   Check(hw::kGen9, {
       {"only integers", "not (8) r1<1>:f r2<8;8,1>:f", "not (8) r1<1>:d r2<8;8,1>:d"},
       {"only floats", "rndd (8) r1<1>:f r2<8;8,1>:d", "rndd (8) r1<1>:f r2<8;8,1>:f"},
-      {"only dwords", "fbl (8) r1<1>:ud r2<8;8,1>:uw", "fbl (8) r1<1>:ud r2<8;8,1>:ud"},
+      {"only dwords", "bfrev (8) r1<1>:ud r2<8;8,1>:uw", "bfrev (8) r1<1>:ud r2<8;8,1>:ud"},
       {"no source modifiers", "cbit (8) r1<1>:ud -r2<8;8,1>:ud", "cbit (8) r1<1>:ud r2<8;8,1>:ud"},
       {"no absolute", "not (8) r1<1>:d (abs)r2<8;8,1>:d", "not (8) r1<1>:d ~r2<8;8,1>:d"},
       {"does not saturate", "or (8) (sat)r1<1>:d r2<8;8,1>:d 1:d", "add (8) (sat)r1<1>:d r2<8;8,1>:d 1:d"},
