@@ -153,3 +153,16 @@ cc_test(
         "//third_party:gtest_main",
     ],
 )
+
+cc_library(
+    name = "messages",
+    srcs = ["messages.cc"],
+    hdrs = ["messages.h"],
+    deps = [
+        ":instruction",
+        "//gpu_hw:generation",
+        "//platform/base:arithmetic",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)

@@ -1,0 +1,155 @@
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+# Registers and memory are bytes that instructions view as any type, and the hardware's integers wrap.
+AS_HARDWARE = [
+    "-fno-strict-aliasing",
+    "-fwrapv",
+    "-fno-math-errno",
+    "-ffp-contract=off",
+]
+
+cc_library(
+    name = "address_space",
+    srcs = ["address_space.cc"],
+    hdrs = ["address_space.h"],
+    deps = [
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "thread",
+    srcs = [
+        "registers.cc",
+        "scoreboard.cc",
+    ],
+    hdrs = [
+        "registers.h",
+        "scoreboard.h",
+        "step.h",
+        "thread.h",
+    ],
+    copts = AS_HARDWARE,
+    deps = [
+        "//gpu_hw:generation",
+        "//isa_backend/gen/isa:instruction",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "arithmetic",
+    srcs = [
+        "arithmetic.cc",
+        "conversions.cc",
+        "conversions.h",
+        "operand_access.cc",
+        "operand_access.h",
+        "operations.cc",
+        "operations.h",
+    ],
+    copts = AS_HARDWARE,
+    deps = [
+        ":thread",
+        "//platform/base:status_macros",
+    ],
+)
+
+cc_library(
+    name = "image",
+    srcs = ["image.cc"],
+    hdrs = ["image.h"],
+    deps = [
+        ":thread",
+        "//gpu_hw:layouts",
+        "//gpu_hw:surface_format",
+    ],
+)
+
+cc_library(
+    name = "execution_unit",
+    srcs = [
+        "branches.cc",
+        "data_port.cc",
+        "execution_unit.cc",
+        "image_port.cc",
+        "kernel.cc",
+        "sampler.cc",
+        "send.cc",
+        "surfaces.cc",
+        "synchronization.cc",
+    ],
+    hdrs = [
+        "execution_unit.h",
+        "kernel.h",
+        "launch.h",
+        "shared_functions.h",
+        "surfaces.h",
+    ],
+    copts = AS_HARDWARE,
+    deps = [
+        ":address_space",
+        ":arithmetic",
+        ":image",
+        ":thread",
+        "//gpu_hw:layouts",
+        "//gpu_hw:product",
+        "//isa_backend/gen/isa:decoder",
+        "//isa_backend/gen/isa:messages",
+        "//isa_backend/gen/isa:printer",
+        "//isa_backend/gen/isa:validator",
+        "//platform/base:arithmetic",
+        "//platform/drm:i915",
+        "//platform/os:float_environment",
+    ],
+)
+
+cc_library(
+    name = "options",
+    srcs = ["options.cc"],
+    hdrs = ["options.h"],
+    deps = ["//third_party:abseil"],
+)
+
+cc_library(
+    name = "command_streamer",
+    srcs = [
+        "command_streamer.cc",
+        "dispatcher.cc",
+        "work_group.cc",
+        "work_group.h",
+    ],
+    hdrs = [
+        "command_streamer.h",
+        "dispatcher.h",
+    ],
+    copts = AS_HARDWARE,
+    deps = [
+        ":execution_unit",
+        ":options",
+        "//platform/os:clock",
+        "//platform/task:pool",
+    ],
+)
+
+cc_library(
+    name = "simulated_i915",
+    srcs = [
+        "gem_objects.cc",
+        "gem_objects.h",
+        "simulated_i915.cc",
+    ],
+    hdrs = ["simulated_i915.h"],
+    visibility = [
+        "//isa_backend/gen:__subpackages__",
+        "//ocl_api:__subpackages__",
+        "//testing:__subpackages__",
+        "//tools/sim:__pkg__",
+    ],
+    deps = [
+        ":command_streamer",
+        "//platform/drm:i915",
+        "//platform/os:mapping",
+    ],
+)

@@ -1,0 +1,157 @@
+#include "isa_backend/gen/sim/command_streamer.h"
+
+#include <cstring>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "platform/base/status_macros.h"
+#include "platform/os/clock.h"
+
+namespace heddle::gen::sim {
+
+uint64_t Timestamp(const hw::Product& product) {
+  return static_cast<unsigned __int128>(os::NowNanoseconds()) * product.timestamp_hz / 1'000'000'000;
+}
+
+absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) {
+  memory_ = &memory;
+  caller_.reset();
+  for (next_ = address; next_;) {
+    address = *next_;
+    ASSIGN_OR_RETURN(command_, memory.Dwords("the batch", address, 1));
+    const absl::Status status =
+        RunOneOf<hw::PipeControl, hw::MediaStateFlush, hw::MediaInterfaceDescriptorLoad, hw::GpgpuWalker, hw::Noop,
+                 hw::BatchBufferEnd, hw::BatchBufferStart, hw::LoadRegisterImmediate, hw::StoreRegisterMemory,
+                 hw::SemaphoreWait, hw::ArbitrationCheck, hw::PipelineSelect, hw::StateBaseAddress, hw::MediaVfeState,
+                 hw::StateSip, hw::GpgpuCsrBaseAddress, hw::StateComputeMode>(command_[0]);
+    // A kernel's failure has its own place.
+    if (absl::IsAborted(status)) return status;
+    if (!status.ok()) {
+      return {status.code(), absl::StrFormat("command %#010x at %#x: %s", command_[0], address, status.message())};
+    }
+  }
+  return absl::OkStatus();
+}
+
+template <typename Command, typename... Others>
+absl::Status CommandStreamer::RunOneOf(uint32_t header) {
+  if (hw::Header::OpcodeOf(header) != Command::kHeader.opcode) {
+    if constexpr (sizeof...(Others) > 0) return RunOneOf<Others...>(header);
+    return absl::UnimplementedError("the command is not modelled");
+  }
+  const uint32_t dwords = Command::kHeader.DwordsOf(header), expected = hw::DwordsOf<Command>(*product_.generation);
+  if (std::same_as<Command, hw::LoadRegisterImmediate> ? dwords % 2 == 0 : dwords != expected) {
+    return absl::InvalidArgumentError(absl::StrFormat("%s has %d dwords, not %d", Command::kName, dwords, expected));
+  }
+  ASSIGN_OR_RETURN(command_, memory_->Dwords(Command::kName, *next_, dwords));
+  const auto command = hw::Unpack<Command>(command_);
+  if (options_.trace) options_.log(absl::StrFormat("%#x: %s", *next_, hw::Print(command)));
+  *next_ += command_.size_bytes();
+  return Execute(command);
+}
+
+// The host may be polling the value.
+template <typename T>
+absl::Status CommandStreamer::Store(uint64_t address, T value) {
+  ASSIGN_OR_RETURN(const std::span<std::byte> bytes, memory_->Bytes("a command's write", address, sizeof(T)));
+  std::atomic_thread_fence(std::memory_order_release);
+  std::memcpy(bytes.data(), &value, sizeof(T));
+  return absl::OkStatus();
+}
+
+absl::Status CommandStreamer::RequireGpgpuPipeline() const {
+  if (pipeline_ == hw::PipelineSelect::Pipeline::kGpgpu) return absl::OkStatus();
+  return absl::FailedPreconditionError("PIPELINE_SELECT has not chosen the GPGPU pipeline");
+}
+
+absl::Status CommandStreamer::Execute(const hw::BatchBufferStart& command) {
+  if (command.predicated || !command.per_process || (command.second_level && caller_)) {
+    return absl::UnimplementedError("predicated, global and third-level batches are not modelled");
+  }
+  if (command.second_level) caller_ = next_;
+  next_ = command.address;
+  return absl::OkStatus();
+}
+
+absl::Status CommandStreamer::Execute(const hw::BatchBufferEnd&) {
+  next_ = std::exchange(caller_, std::nullopt);
+  return absl::OkStatus();
+}
+
+absl::Status CommandStreamer::Execute(const hw::LoadRegisterImmediate&) {
+  for (size_t pair = 0; pair + 1 < command_.size(); pair += 2) {
+    const auto load = hw::Unpack<hw::LoadRegisterImmediate>(command_.subspan(pair));
+    registers_[load.offset] = load.value;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CommandStreamer::Execute(const hw::StoreRegisterMemory& command) {
+  if (command.predicated) return absl::UnimplementedError("predication is not modelled");
+  if (const uint32_t pair = command.offset & ~4U;
+      pair == hw::kTimestampRegister || pair == hw::kContextTimestampRegister) {
+    return Store<uint32_t>(command.address, Timestamp(product_) >> (command.offset == pair ? 0 : 32));
+  }
+  const auto loaded = registers_.find(command.offset);
+  if (loaded != registers_.end()) return Store(command.address, loaded->second);
+  return absl::UnimplementedError(absl::StrFormat("register %#x is not modelled", command.offset));
+}
+
+absl::Status CommandStreamer::Execute(const hw::SemaphoreWait& command) {
+  ASSIGN_OR_RETURN(const std::span<uint32_t> semaphore, memory_->Dwords("a semaphore", command.address, 1));
+  const uint32_t is = semaphore[0], value = command.value;
+  const bool holds[8] = {(is > value), is >= value, is < value, is <= value, is == value, is != value};
+  if (holds[static_cast<int>(command.comparison)]) return absl::OkStatus();
+  return absl::UnimplementedError("a semaphore that has to wait is not modelled: batches run within their submission");
+}
+
+absl::Status CommandStreamer::Execute(const hw::PipeControl& command) {
+  using enum hw::PipeControl::Write;
+  if (command.write == kNothing) return absl::OkStatus();
+  if (command.write == kDepthCount) return absl::UnimplementedError("the depth count is not modelled");
+  return Store(command.address, command.write == kTimestamp ? Timestamp(product_) : command.immediate);
+}
+
+absl::Status CommandStreamer::Execute(const hw::PipelineSelect& command) {
+  if (command.mask & hw::PipelineSelect::kChangePipeline) pipeline_ = command.pipeline;
+  return absl::OkStatus();
+}
+
+absl::Status CommandStreamer::Execute(const hw::StateBaseAddress& command) {
+  using Heaps = hw::StateBaseAddress;
+  for (const auto member : {&Heaps::general, &Heaps::surface, &Heaps::dynamic, &Heaps::indirect, &Heaps::instruction}) {
+    const Heaps::Heap& given = command.*member;
+    Heaps::Heap& heap = heaps_.*member;
+    if (given.set_base) heap = {true, given.base, heap.set_bytes, heap.bytes};
+    if (given.set_bytes) heap = {heap.set_base, heap.base, true, given.bytes};
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CommandStreamer::Execute(const hw::MediaVfeState& command) {
+  front_end_ = command;
+  return RequireGpgpuPipeline();
+}
+
+absl::Status CommandStreamer::Execute(const hw::MediaInterfaceDescriptorLoad& command) {
+  descriptors_ = command;
+  return RequireGpgpuPipeline();
+}
+
+absl::Status CommandStreamer::Execute(const hw::GpgpuWalker& command) {
+  constexpr uint32_t kDescriptorBytes = hw::InterfaceDescriptor::kDwords * sizeof(uint32_t);
+  RETURN_IF_ERROR(RequireGpgpuPipeline());
+  if (!front_end_) return absl::FailedPreconditionError("no MEDIA_VFE_STATE came before the walker");
+  const uint32_t offset = command.descriptor * kDescriptorBytes;
+  if (offset + kDescriptorBytes > descriptors_.bytes) {
+    return absl::FailedPreconditionError("the walker's interface descriptor was not loaded");
+  }
+  Launch launch = {
+      .product = product_, .memory = *memory_, .heaps = heaps_, .front_end = *front_end_, .walker = command};
+  ASSIGN_OR_RETURN(launch.descriptor,
+                   launch.Load<hw::InterfaceDescriptor>(heaps_.dynamic, descriptors_.offset + offset));
+  if (options_.trace) options_.log(hw::Print(launch.descriptor));
+  return dispatcher_.Run(launch);
+}
+
+}  // namespace heddle::gen::sim

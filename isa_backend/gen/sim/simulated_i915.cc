@@ -1,0 +1,232 @@
+#include "isa_backend/gen/sim/simulated_i915.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <mutex>
+#include <span>
+#include <string_view>
+
+#include "absl/container/node_hash_map.h"
+#include "absl/strings/str_format.h"
+#include "isa_backend/gen/sim/command_streamer.h"
+#include "isa_backend/gen/sim/dispatcher.h"
+#include "isa_backend/gen/sim/gem_objects.h"
+#include "platform/base/status_macros.h"
+#include "platform/os/mapping.h"
+
+namespace heddle::gen::sim {
+namespace {
+
+// Steppings that were sold, for which Intel's driver leaves out its workarounds for earlier ones.
+int RevisionOf(const hw::Product& product) { return product.generation->id == hw::GenerationId::kGen9 ? 6 : 1; }
+
+void CopyString(std::string_view text, char* to, __kernel_size_t& length) {
+  if (to != nullptr) text.copy(to, length);
+  length = text.size();
+}
+
+int TellVersion(drm_version& version) {
+  version.version_major = 1;
+  version.version_minor = 6;
+  version.version_patchlevel = 0;
+  CopyString("i915", version.name, version.name_len);
+  CopyString("0", version.date, version.date_len);
+  CopyString("Intel Graphics, simulated by Heddle", version.desc, version.desc_len);
+  return 0;
+}
+
+class SimulatedI915 final : public drm::I915 {
+ public:
+  SimulatedI915(const hw::Product& product, Options options, task::Pool& pool, int file)
+      : product_(product), options_(std::move(options)), objects_(file), dispatcher_(options_, pool) {
+    AddContext(0);
+  }
+
+  int Descriptor() const override { return objects_.file(); }
+
+  int Ioctl(uint32_t request, void* argument) override {
+    if (argument == nullptr) return EFAULT;
+    const std::lock_guard lock(mutex_);
+    const Argument as = {argument};
+    // clang-format off
+    switch (request) {
+      case DRM_IOCTL_VERSION: return TellVersion(as);
+      case DRM_IOCTL_I915_GETPARAM: return GetParameter(as);
+      case DRM_IOCTL_I915_REG_READ: return ReadRegister(as);
+      case DRM_IOCTL_I915_GEM_CONTEXT_CREATE: return CreateContext(as);
+      case DRM_IOCTL_I915_GEM_CONTEXT_CREATE_EXT: return CreateContext(as);
+      case DRM_IOCTL_I915_GEM_CONTEXT_DESTROY: return DestroyContext(as);
+      case DRM_IOCTL_I915_GEM_CONTEXT_GETPARAM: return GetContextParameter(as);
+      case DRM_IOCTL_I915_GEM_CONTEXT_SETPARAM: return SetContextParameter(as);
+      case DRM_IOCTL_I915_GET_RESET_STATS: return TellResets(as);
+      case DRM_IOCTL_I915_GEM_CREATE: return objects_.Create(as);
+      case DRM_IOCTL_I915_GEM_USERPTR: return objects_.Wrap(as);
+      case DRM_IOCTL_GEM_CLOSE: return objects_.Close(as);
+      case DRM_IOCTL_I915_GEM_MMAP: return objects_.Map(as);
+      case DRM_IOCTL_I915_GEM_MMAP_OFFSET: return objects_.TellOffset(as);
+      // Each starts with a handle. Objects are always idle and coherent, and tiling matters only to the aperture.
+      case DRM_IOCTL_I915_GEM_WAIT: case DRM_IOCTL_I915_GEM_SET_DOMAIN: case DRM_IOCTL_I915_GEM_SET_TILING:
+        return objects_.Find(*static_cast<uint32_t*>(argument)) ? 0 : ENOENT;
+      case DRM_IOCTL_I915_GEM_EXECBUFFER2: case DRM_IOCTL_I915_GEM_EXECBUFFER2_WR: return Submit(as);
+      default: return EINVAL;
+    }
+    // clang-format on
+  }
+
+ private:
+  // Becomes whatever structure the handler takes.
+  struct Argument {
+    template <typename Structure>
+    operator Structure&() const {  // NOLINT(google-explicit-constructor)
+      return *static_cast<Structure*>(pointer);
+    }
+
+    void* pointer;
+  };
+
+  struct Context {
+    CommandStreamer streamer;
+    bool hung = false;
+  };
+
+  void AddContext(uint32_t id) { contexts_.emplace(id, Context{CommandStreamer(product_, options_, dispatcher_)}); }
+
+  int GetParameter(const drm_i915_getparam& request) const {
+    const auto answer = [&](int value) { return *request.value = value, 0; };
+    // clang-format off
+    switch (request.param) {
+      case I915_PARAM_CHIPSET_ID: return answer(product_.pci_ids[0]);
+      case I915_PARAM_REVISION: return answer(RevisionOf(product_));
+      case I915_PARAM_EU_TOTAL: return answer(product_.Eus());
+      case I915_PARAM_SUBSLICE_TOTAL: return answer(product_.subslices);
+      case I915_PARAM_CS_TIMESTAMP_FREQUENCY: return answer(product_.timestamp_hz);
+      case I915_PARAM_HAS_EXEC_SOFTPIN: case I915_PARAM_HAS_EXECBUF2: case I915_PARAM_HAS_WAIT_TIMEOUT:
+      case I915_PARAM_HAS_LLC:
+        return answer(1);
+      case I915_PARAM_HAS_SCHEDULER: return answer(0);
+      default: return EINVAL;
+    }
+    // clang-format on
+  }
+
+  int ReadRegister(drm_i915_reg_read& request) const {
+    if ((request.offset & ~uint64_t{I915_REG_READ_8B_WA}) != hw::kTimestampRegister) return EINVAL;
+    request.val = Timestamp(product_);
+    return 0;
+  }
+
+  // The extended request starts as the plain one does.
+  int CreateContext(drm_i915_gem_context_create& request) {
+    if (request.pad != 0) return EINVAL;
+    AddContext(request.ctx_id = ++last_context_);
+    return 0;
+  }
+
+  int DestroyContext(const drm_i915_gem_context_destroy& request) {
+    return request.ctx_id != 0 && contexts_.erase(request.ctx_id) == 1 ? 0 : ENOENT;
+  }
+
+  int GetContextParameter(drm_i915_gem_context_param& request) const {
+    if (!contexts_.contains(request.ctx_id)) return ENOENT;
+    if (request.param != I915_CONTEXT_PARAM_GTT_SIZE && request.param != I915_CONTEXT_PARAM_VM) return EINVAL;
+    request.value =
+        request.param == I915_CONTEXT_PARAM_VM ? request.ctx_id + 1 : uint64_t{1} << product_.generation->address_bits;
+    return 0;
+  }
+
+  int SetContextParameter(const drm_i915_gem_context_param& request) const {
+    if (!contexts_.contains(request.ctx_id)) return ENOENT;
+    return request.param == I915_CONTEXT_PARAM_RECOVERABLE && request.value == 0 ? 0 : EINVAL;
+  }
+
+  int TellResets(drm_i915_reset_stats& request) const {
+    const auto context = contexts_.find(request.ctx_id);
+    if (context == contexts_.end()) return ENOENT;
+    request.reset_count = request.batch_pending = 0;
+    request.batch_active = context->second.hung;
+    return 0;
+  }
+
+  absl::StatusOr<Extent> Place(const drm_i915_gem_exec_object2& entry) const {
+    const auto refuse = [&](const char* problem) {
+      return absl::InvalidArgumentError(absl::StrFormat("object %d at %#x %s", entry.handle, entry.offset, problem));
+    };
+    const GemObjects::Object* object = objects_.Find(entry.handle);
+    if (object == nullptr) return absl::NotFoundError(absl::StrFormat("there is no object %d", entry.handle));
+    if ((entry.flags & EXEC_OBJECT_PINNED) == 0 || entry.relocation_count != 0) {
+      return refuse("is not soft-pinned, and relocations are not modelled");
+    }
+    if (entry.offset % os::kPageBytes != 0 || entry.offset != drm::CanonicalAddress(entry.offset)) {
+      return refuse("is not at the canonical address of a page");
+    }
+    const uint64_t address = drm::PlainAddress(entry.offset);
+    const uint32_t bits = entry.flags & EXEC_OBJECT_SUPPORTS_48B_ADDRESS ? product_.generation->address_bits : 32;
+    if (address + object->bytes > uint64_t{1} << bits) return refuse("lies past the addresses that its flags allow");
+    return Extent{address, object->bytes, object->data};
+  }
+
+  struct Submission {
+    AddressSpace memory;
+    uint64_t batch;
+  };
+
+  absl::StatusOr<Submission> Prepare(const drm_i915_gem_execbuffer2& request) const {
+    constexpr uint64_t kKnownFlags =
+        I915_EXEC_RENDER | I915_EXEC_NO_RELOC | I915_EXEC_HANDLE_LUT | I915_EXEC_BATCH_FIRST;
+    if (request.flags & ~kKnownFlags) {
+      return absl::InvalidArgumentError(absl::StrFormat("flags %#x are not modelled", request.flags & ~kKnownFlags));
+    }
+    if (request.buffer_count == 0) return absl::InvalidArgumentError("there is no batch");
+    std::vector<Extent> extents;
+    extents.reserve(request.buffer_count);
+    for (const auto& entry :
+         std::span(reinterpret_cast<const drm_i915_gem_exec_object2*>(request.buffers_ptr), request.buffer_count)) {
+      ASSIGN_OR_RETURN(extents.emplace_back(), Place(entry));
+    }
+    const Extent batch = request.flags & I915_EXEC_BATCH_FIRST ? extents.front() : extents.back();
+    const uint64_t start = batch.address + request.batch_start_offset;
+    if ((request.batch_start_offset | request.batch_len) % 8 != 0 || !batch.Contains(start, request.batch_len)) {
+      return absl::InvalidArgumentError("the batch's offset and length are not multiples of 8 within its object");
+    }
+    ASSIGN_OR_RETURN(AddressSpace memory, AddressSpace::Create(std::move(extents)));
+    return Submission{std::move(memory), start};
+  }
+
+  int Submit(const drm_i915_gem_execbuffer2& request) {
+    const auto found = contexts_.find(i915_execbuffer2_get_context_id(request));
+    if (found == contexts_.end()) return ENOENT;
+    Context& context = found->second;
+    if (context.hung) return EIO;
+    const absl::StatusOr<Submission> submission = Prepare(request);
+    if (!submission.ok()) {
+      options_.log(absl::StrFormat("submission refused: %s", submission.status().message()));
+      return absl::IsNotFound(submission.status()) ? ENOENT : EINVAL;
+    }
+    const absl::Status status = context.streamer.Run(submission->memory, submission->batch);
+    if (status.ok()) return 0;
+    options_.log(absl::StrFormat("batch stopped: %s", status.message()));
+    context.hung = true;
+    return EIO;
+  }
+
+  const hw::Product& product_;
+  const Options options_;
+  std::mutex mutex_;
+  GemObjects objects_;
+  Dispatcher dispatcher_;
+  absl::node_hash_map<uint32_t, Context> contexts_;
+  uint32_t last_context_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<drm::I915>> OpenSimulatedI915(const hw::Product& product, Options options,
+                                                             task::Pool& pool) {
+  const int file = memfd_create("heddle-sim", MFD_CLOEXEC);
+  if (file < 0) return absl::ErrnoToStatus(errno, "cannot create the simulated GPU's memory");
+  return std::make_unique<SimulatedI915>(product, std::move(options), pool, file);
+}
+
+}  // namespace heddle::gen::sim
