@@ -18,3 +18,9 @@ cc_library(
     hdrs = ["user_directory.h"],
     visibility = ["//tools:__subpackages__"],
 )
+
+cc_binary(
+    name = "heddle-sim",
+    data = ["//tools/sim:libheddle-sim.so"],
+    deps = ["//tools/sim:main"],
+)

@@ -1,0 +1,37 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+
+package(default_visibility = ["//tools:__pkg__"])
+
+cc_library(
+    name = "environment",
+    hdrs = ["environment.h"],
+)
+
+cc_library(
+    name = "main",
+    srcs = ["main.cc"],
+    deps = [
+        ":environment",
+        "//gpu_hw:product",
+        "//platform/base:status_macros",
+        "//platform/base:version",
+        "//third_party:abseil",
+        "//tools:user_directory",
+    ],
+)
+
+cc_binary(
+    name = "libheddle-sim.so",
+    srcs = ["preload.cc"],
+    linkopts = [
+        "-Wl,--version-script=$(location preload.lds)",
+        "-Wl,-z,defs",
+    ],
+    linkshared = True,
+    deps = [
+        "preload.lds",
+        ":environment",
+        "//isa_backend/gen/sim:simulated_i915",
+        "//platform/os:host_machine",
+    ],
+)
