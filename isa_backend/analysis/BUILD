@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//isa_backend:__subpackages__"])
 
@@ -77,5 +77,27 @@ cc_library(
     deps = [
         ":shape",
         "@llvm",
+    ],
+)
+
+cc_test(
+    name = "address_form_test",
+    size = "small",
+    srcs = ["address_form_test.cc"],
+    deps = [
+        ":address_form",
+        "//isa_backend/ir:test_ir",
+        "//third_party:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "shape_analysis_test",
+    size = "small",
+    srcs = ["shape_analysis_test.cc"],
+    deps = [
+        ":shape_analysis",
+        "//isa_backend/ir:test_ir",
+        "//third_party:gtest_main",
     ],
 )

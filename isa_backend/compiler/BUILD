@@ -1,7 +1,18 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+cc_library(
+    name = "logging_context",
+    srcs = ["logging_context.cc"],
+    hdrs = ["logging_context.h"],
+    deps = ["@llvm"],
+)
 
 cc_library(
     name = "compiler",
+    srcs = [
+        "build.cc",
+        "generate.cc",
+    ],
     hdrs = ["compiler.h"],
     visibility = [
         "//ocl_api:__pkg__",
@@ -12,10 +23,35 @@ cc_library(
         "//tools:__subpackages__",
     ],
     deps = [
+        ":logging_context",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/abi:program_binary",
         "//isa_backend/abi:target_info",
+        "//isa_backend/builtins:linker",
+        "//isa_backend/builtins:printf",
+        "//isa_backend/builtins:rules",
+        "//isa_backend/cpu:backend",
+        "//isa_backend/cpu:targets",
+        "//isa_backend/frontend:kernels",
+        "//isa_backend/frontend:large_stack",
+        "//isa_backend/frontend:location",
+        "//isa_backend/frontend:options",
+        "//isa_backend/frontend:parse",
         "//isa_backend/frontend:source",
+        "//isa_backend/transforms:extract_kernel",
+        "//platform/base:debug_switches",
+        "//platform/base:status_macros",
         "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_test(
+    name = "compiler_test",
+    size = "small",
+    srcs = ["compiler_test.cc"],
+    deps = [
+        ":compiler",
+        "//third_party:gtest_main",
     ],
 )

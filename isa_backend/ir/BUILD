@@ -19,3 +19,25 @@ cc_library(
         "@llvm",
     ],
 )
+
+cc_library(
+    name = "test_ir",
+    testonly = True,
+    hdrs = ["test_ir.h"],
+    deps = [
+        ":primitives",
+        "//third_party:gtest",
+        "@llvm",
+    ],
+)
+
+cc_test(
+    name = "primitives_test",
+    size = "small",
+    srcs = ["primitives_test.cc"],
+    deps = [
+        ":primitives",
+        ":test_ir",
+        "//third_party:gtest_main",
+    ],
+)

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//isa_backend/cpu:__pkg__"])
 
@@ -149,5 +149,16 @@ cc_library(
     deps = [
         ":permute",
         ":vector_builder",
+    ],
+)
+
+cc_test(
+    name = "linear_flow_test",
+    size = "small",
+    srcs = ["linear_flow_test.cc"],
+    deps = [
+        ":linear_flow",
+        "//isa_backend/ir:test_ir",
+        "//third_party:gtest_main",
     ],
 )

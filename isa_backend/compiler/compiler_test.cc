@@ -1,0 +1,79 @@
+#include "isa_backend/compiler/compiler.h"
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace heddle::compiler {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+TargetInfo Target(const char* name = "x86-64-v4") { return *FindTarget(name); }
+
+frontend::Source SourceOf(const std::string& text) { return {.main = {"k.cl", text}}; }
+
+std::string AssemblyOf(const std::string& text, const TargetInfo& target = Target()) {
+  const BuildResult result = Build(target, SourceOf(text), "");
+  EXPECT_TRUE(result.binary.ok()) << result.log;
+  return *ListKernels(target, *result.binary, Listing::kAssembly);
+}
+
+TEST(Compiler, NamesTheKnownDevicesForAnUnknownOne) {
+  EXPECT_THAT(FindTarget("z80").status().ToString(), HasSubstr("x86-64-v3"));
+  for (const std::string& name : TargetNames()) EXPECT_TRUE(FindTarget(name).ok()) << name;
+}
+
+TEST(Compiler, TellsBadOptionsFromBadPrograms) {
+  EXPECT_TRUE(absl::IsInvalidArgument(Build(Target(), SourceOf(""), "-no-such-option").binary.status()));
+  const BuildResult result = Build(Target(), SourceOf("int f(int);\nkernel void k(global int* p) { *p = f(1); }"), "");
+  EXPECT_TRUE(absl::IsFailedPrecondition(result.binary.status()));
+  EXPECT_THAT(result.log, HasSubstr("k.cl:1:5: error: undefined function 'f'"));
+}
+
+TEST(Compiler, LinksObjectsAndReportsDuplicates) {
+  const ProgramBinary callee = *Compile(Target(), SourceOf("int f(int x) { return x + 1; }"), "").binary;
+  const ProgramBinary caller =
+      *Compile(Target(), SourceOf("int f(int); kernel void k(global int* p) { *p = f(1); }"), "").binary;
+  const BuildResult linked = Link(Target(), std::vector{&caller, &callee}, "");
+  ASSERT_TRUE(linked.binary.ok()) << linked.log;
+  EXPECT_TRUE(GenerateKernel(Target(), *linked.binary, 0, {}).ok());
+  EXPECT_THAT(Link(Target(), std::vector{&callee, &callee}, "").log, HasSubstr("multiply defined"));
+}
+
+TEST(Compiler, KeepsNativeCodeOnlyForTheSameProcessor) {
+  ProgramBinary binary = *Build(Target(), SourceOf("kernel void k(global int* p) { *p = 1; }"), "").binary;
+  ASSERT_TRUE(AddNativeCode(Target(), binary).ok());
+  EXPECT_EQ(Rebuild(Target(), binary, "").binary->native_code.size(), 1);
+  const ProgramBinary moved = *Rebuild(Target("x86-64-v2"), binary, "").binary;
+  EXPECT_TRUE(moved.native_code.empty());
+  EXPECT_EQ(moved.kernels.size(), 1);
+}
+
+TEST(Compiler, UsesTheRegistersOfEachLevel) {
+  const std::string source = "kernel void k(global float* p) { p[get_global_id(0)] *= 3; }";
+  EXPECT_THAT(AssemblyOf(source), HasSubstr("%zmm"));
+  EXPECT_THAT(AssemblyOf(source, Target("x86-64-v3")), testing::AllOf(HasSubstr("%ymm"), Not(HasSubstr("%zmm"))));
+  EXPECT_THAT(AssemblyOf(source, Target("x86-64-v2")), testing::AllOf(HasSubstr("%xmm"), Not(HasSubstr("%ymm"))));
+}
+
+TEST(Compiler, GathersOnlyForIrregularIndices) {
+  const auto copy = [](const std::string& index) {
+    return AssemblyOf("kernel void k(global int* to, global int4* from) { size_t i = get_global_id(0); to[i] = from[" +
+                      index + "].y; }");
+  };
+  EXPECT_THAT(copy("i"), Not(HasSubstr("gather")));
+  EXPECT_THAT(copy("to[i]"), HasSubstr("gather"));
+}
+
+TEST(Compiler, LocksGlobalAtomicsButNotLocalOnes) {
+  const auto count = [](const std::string& space) {
+    return AssemblyOf("kernel void k(" + space +
+                      " int* bins, global int* keys) { atomic_inc(bins + keys[get_global_id(0)]); }");
+  };
+  EXPECT_THAT(count("global"), HasSubstr("lock"));
+  EXPECT_THAT(count("local"), Not(testing::ContainsRegex("\\slock\\s")));
+}
+
+}  // namespace
+}  // namespace heddle::compiler

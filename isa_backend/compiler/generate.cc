@@ -1,0 +1,91 @@
+// From a program binary's IR to a target's code. This is the one place that knows the back ends.
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "isa_backend/builtins/rules.h"
+#include "isa_backend/compiler/compiler.h"
+#include "isa_backend/compiler/logging_context.h"
+#include "isa_backend/cpu/backend.h"
+#include "isa_backend/cpu/targets.h"
+#include "isa_backend/frontend/large_stack.h"
+#include "isa_backend/transforms/extract_kernel.h"
+#include "platform/base/debug_switches.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::compiler {
+namespace {
+
+// Raise this when stored native code would no longer run as it is; such binaries are then compiled from their IR.
+constexpr int kNativeCodeVersion = 1;
+
+absl::StatusOr<KernelCode> RunCpuBackend(llvm::Module& module, const transforms::KernelRequest& request,
+                                         std::optional<Listing> listing) {
+  const DebugSwitches& switches = DebugSwitches::FromEnvironment();
+  cpu::BackendOptions options = {.parts = switches.Number("parts"), .print_stages = switches.Has("print-stages")};
+  if (listing) options.output = *listing == Listing::kLlvm ? cpu::Output::kLlvm : cpu::Output::kAssembly;
+  return cpu::GenerateKernel(module, request, options);
+}
+
+absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBinary& executable, const KernelAbi& abi,
+                                      LaunchAssumptions assumptions, std::optional<Listing> listing) {
+  if (abi.required_local_size) assumptions.local_size = abi.required_local_size;
+  LoggingContext context;
+  ASSIGN_OR_RETURN(const auto module, transforms::ExtractKernel(context, executable.bitcode, abi.name));
+  absl::StatusOr<KernelCode> code = RunCpuBackend(*module, {target, abi, assumptions}, listing);
+  if (!context.errors().empty()) return absl::InternalError(context.errors());
+  return code;
+}
+
+absl::StatusOr<KernelCode> Generate(const TargetInfo& target, const ProgramBinary& executable, const KernelAbi& abi,
+                                    const LaunchAssumptions& assumptions, std::optional<Listing> listing) {
+  absl::StatusOr<KernelCode> code;
+  RETURN_IF_ERROR(frontend::RunOnLargeStack([&] { code = RunBackend(target, executable, abi, assumptions, listing); }));
+  if (code.ok()) return code;
+  return absl::Status(code.status().code(), absl::StrFormat("kernel '%s': %s", abi.name, code.status().message()));
+}
+
+}  // namespace
+
+std::vector<std::string> TargetNames() { return cpu::TargetNames(); }
+
+absl::StatusOr<TargetInfo> FindTarget(std::string_view name) {
+  if (std::optional<TargetInfo> target = cpu::FindTarget(name)) return *std::move(target);
+  return absl::NotFoundError(
+      absl::StrFormat("unknown device '%s'; the names are %s", name, absl::StrJoin(TargetNames(), ", ")));
+}
+
+absl::StatusOr<KernelCode> GenerateKernel(const TargetInfo& target, const ProgramBinary& executable, size_t kernel,
+                                          const LaunchAssumptions& assumptions) {
+  const KernelAbi& abi = executable.kernels[kernel];
+  if (DebugSwitches::FromEnvironment().Has("print-code")) {
+    ASSIGN_OR_RETURN(const KernelCode listing, Generate(target, executable, abi, assumptions, Listing::kAssembly));
+    llvm::errs() << "# Kernel " << abi.name << "\n" << listing.image;
+  }
+  return Generate(target, executable, abi, assumptions, std::nullopt);
+}
+
+std::string NativeCodeTag(const TargetInfo& target) {
+  return absl::StrFormat("%d %s %s", kNativeCodeVersion, target.processor, target.processor_features);
+}
+
+absl::Status AddNativeCode(const TargetInfo& target, ProgramBinary& executable) {
+  std::vector<KernelCode> native_code;
+  for (size_t kernel = 0; kernel < executable.kernels.size(); ++kernel) {
+    ASSIGN_OR_RETURN(native_code.emplace_back(), GenerateKernel(target, executable, kernel, {}));
+  }
+  executable.native_code = std::move(native_code);
+  executable.native_target = NativeCodeTag(target);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ListKernels(const TargetInfo& target, const ProgramBinary& executable, Listing listing) {
+  std::string text;
+  for (const KernelAbi& abi : executable.kernels) {
+    ASSIGN_OR_RETURN(const KernelCode code, Generate(target, executable, abi, {}, listing));
+    absl::StrAppendFormat(&text, "%s Kernel %s\n%s", listing == Listing::kLlvm ? ";" : "#", abi.name, code.image);
+  }
+  return text;
+}
+
+std::string ListIntrinsics(const TargetInfo& target) { return builtins::ListIntrinsics(target); }
+
+}  // namespace heddle::compiler

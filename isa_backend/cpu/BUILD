@@ -1,0 +1,151 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//isa_backend/compiler:__pkg__"])
+
+cc_library(
+    name = "backend",
+    srcs = ["backend.cc"],
+    hdrs = ["backend.h"],
+    deps = [
+        ":barrier_state",
+        ":choose_layout",
+        ":kernel_traits",
+        ":machine",
+        ":private_memory",
+        ":rewrite_ids",
+        ":unit_loops",
+        "//isa_backend/abi:kernel_code",
+        "//isa_backend/cpu/vectoriser",
+        "//isa_backend/transforms:bind_arguments",
+        "//isa_backend/transforms:canonicalise_flow",
+        "//isa_backend/transforms:pack_narrow_accesses",
+        "//isa_backend/transforms:pipeline",
+        "//isa_backend/transforms:specialise",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "barrier_state",
+    srcs = ["barrier_state.cc"],
+    hdrs = ["barrier_state.h"],
+    deps = [
+        ":layout",
+        ":private_memory",
+        "//isa_backend/ir:address_space",
+        "//isa_backend/ir:primitives",
+        "//isa_backend/transforms:canonicalise_flow",
+        "//isa_backend/transforms:pass_runner",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "choose_layout",
+    srcs = ["choose_layout.cc"],
+    hdrs = ["choose_layout.h"],
+    deps = [
+        ":cost_model",
+        ":kernel_traits",
+        ":layout",
+        "//isa_backend/transforms:pipeline",
+        "//platform/base:arithmetic",
+    ],
+)
+
+cc_library(
+    name = "cost_model",
+    srcs = ["cost_model.cc"],
+    hdrs = ["cost_model.h"],
+    deps = [
+        "//isa_backend/abi:target_info",
+        "//isa_backend/analysis:shape_analysis",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "kernel_traits",
+    srcs = ["kernel_traits.cc"],
+    hdrs = ["kernel_traits.h"],
+    deps = [
+        "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "layout",
+    srcs = ["layout.cc"],
+    hdrs = ["layout.h"],
+    deps = [
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:kernel_code",
+        "//isa_backend/analysis:shape_analysis",
+        "//platform/base:arithmetic",
+    ],
+)
+
+cc_library(
+    name = "machine",
+    srcs = ["machine.cc"],
+    hdrs = ["machine.h"],
+    deps = [
+        "//isa_backend/abi:target_info",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "private_memory",
+    srcs = ["private_memory.cc"],
+    hdrs = ["private_memory.h"],
+    deps = [
+        ":layout",
+        "//isa_backend/analysis:address_form",
+        "//isa_backend/analysis:memory_objects",
+        "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "rewrite_ids",
+    srcs = ["rewrite_ids.cc"],
+    hdrs = ["rewrite_ids.h"],
+    deps = [
+        ":layout",
+        "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "targets",
+    srcs = ["targets.cc"],
+    hdrs = ["targets.h"],
+    deps = [
+        "//isa_backend/abi:target_info",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "unit_loops",
+    srcs = ["unit_loops.cc"],
+    hdrs = ["unit_loops.h"],
+    deps = [
+        ":barrier_state",
+        ":layout",
+        ":rewrite_ids",
+        ":targets",
+        "//isa_backend/abi:cpu_entry",
+        "//isa_backend/ir:address_space",
+        "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)

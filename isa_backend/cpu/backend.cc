@@ -1,0 +1,137 @@
+#include "isa_backend/cpu/backend.h"
+
+#include "isa_backend/cpu/barrier_state.h"
+#include "isa_backend/cpu/choose_layout.h"
+#include "isa_backend/cpu/kernel_traits.h"
+#include "isa_backend/cpu/machine.h"
+#include "isa_backend/cpu/private_memory.h"
+#include "isa_backend/cpu/rewrite_ids.h"
+#include "isa_backend/cpu/unit_loops.h"
+#include "isa_backend/cpu/vectoriser/vectoriser.h"
+#include "isa_backend/transforms/bind_arguments.h"
+#include "isa_backend/transforms/canonicalise_flow.h"
+#include "isa_backend/transforms/pack_narrow_accesses.h"
+#include "isa_backend/transforms/specialise.h"
+#include "llvm/IR/Verifier.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::cpu {
+namespace {
+
+using transforms::KernelRequest;
+using transforms::PassRunner;
+
+// Invalid IR would make LLVM end the host process, so this is always on.
+absl::Status Validate(const llvm::Function& function, llvm::StringRef stage, const BackendOptions& options) {
+  if (options.print_stages) llvm::errs() << "; After " << stage << "\n" << function;
+  std::string problems;
+  llvm::raw_string_ostream stream(problems);
+  if (!llvm::verifyFunction(function, &stream)) return absl::OkStatus();
+  return absl::InternalError("invalid IR after " + stage.str() + ": " + problems);
+}
+
+void Specialise(llvm::Function& function, const KernelRequest& request) {
+  transforms::Specialise(function, request.target, request.abi, request.assumptions);
+}
+
+// Work-groups that only number their work-items need not leave lanes empty.
+bool ShouldDissolveGroups(const KernelRequest& request, const KernelTraits& traits) {
+  const auto& local_size = request.assumptions.local_size;
+  return traits.reads_group_ids && !traits.Cooperates() && local_size &&
+         (*local_size)[0] % (request.target.vector_bits / 32) != 0;
+}
+
+absl::StatusOr<llvm::Function*> PrepareScalarKernel(llvm::Module& module, const KernelRequest& request,
+                                                    PassRunner& passes) {
+  ASSIGN_OR_RETURN(llvm::Function * kernel, transforms::FlattenKernel(module, request, passes));
+  if (ShouldDissolveGroups(request, FindTraits(*kernel))) {
+    DissolveGroups(*kernel);
+    Specialise(*kernel, request);
+  }
+  RETURN_IF_ERROR(transforms::OptimiseKernel(*kernel, passes));
+  transforms::PackNarrowAccesses(*kernel, passes, request.assumptions.small_buffers);
+  transforms::CanonicaliseFlow(*kernel, passes);
+  return kernel;
+}
+
+Layout LayOut(llvm::Function& kernel, const KernelRequest& request, const BackendOptions& options) {
+  const KernelTraits traits = FindTraits(kernel);
+  if (traits.uses_sub_groups) {
+    LowerSubGroupIds(kernel, SimplestLayout(request, traits));
+    Specialise(kernel, request);
+  }
+  return ChooseLayout(kernel, request, traits, options.parts);
+}
+
+absl::StatusOr<llvm::Function*> VectoriseKernel(llvm::Function& kernel, const Layout& layout,
+                                                const KernelRequest& request, PassRunner& passes) {
+  llvm::Value* exists = AddExistenceTest(kernel, layout);
+  const analysis::BlockOrder order(kernel);
+  const analysis::ShapeAnalysis shapes = AnalyseShapes(order, layout, request.assumptions);
+  llvm::AAResults& aliases = passes.FreshAnalyses().getResult<llvm::AAManager>(kernel);
+  ASSIGN_OR_RETURN(llvm::Function * step,
+                   Vectorise({request.target, order, shapes, aliases, request.assumptions.small_buffers, exists}));
+  passes.FreshAnalyses();
+  kernel.eraseFromParent();
+  return step;
+}
+
+void OptimiseEntry(llvm::Function& entry, const KernelRequest& request, llvm::TargetMachine& machine) {
+  Specialise(entry, request);
+  PassRunner passes(&machine);
+  passes.Run(entry,
+             "mem2reg,early-cse<memssa>,adce,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg");
+  transforms::ReadArgumentBlock(entry, request.abi);
+  BindEntryParameters(entry);
+  passes.Run(entry, "early-cse");
+}
+
+KernelCode DescribeUnits(const Layout& layout, const Barriers& barriers, uint64_t private_bytes_per_step) {
+  KernelCode code = {.simd_width = layout.lanes};
+  if (!layout.has_groups) code.tile = layout.StepShape();
+  if (const auto steps = barriers.resumptions.empty() ? 1 : layout.StepsPerUnit()) {
+    code.private_bytes = private_bytes_per_step * *steps;
+  } else {
+    code.private_bytes_per_item = llvm::divideCeil(private_bytes_per_step, layout.items_per_step());
+  }
+  return code;
+}
+
+absl::StatusOr<std::string> Emit(llvm::Module& module, llvm::TargetMachine& machine, Output output) {
+  if (output != Output::kLlvm) {
+    return EmitCode(
+        module, machine,
+        output == Output::kObject ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile);
+  }
+  std::string text;
+  llvm::raw_string_ostream(text) << module;
+  return text;
+}
+
+}  // namespace
+
+absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequest& request,
+                                          const BackendOptions& options) {
+  PassRunner passes;
+  ASSIGN_OR_RETURN(llvm::Function * kernel, PrepareScalarKernel(module, request, passes));
+  const Layout layout = LayOut(*kernel, request, options);
+  PrivateMemory memory;
+  PlacePrivateVariables(*kernel, layout, memory);
+  RETURN_IF_ERROR(Validate(*kernel, "scalar optimisation", options));
+
+  ASSIGN_OR_RETURN(llvm::Function * step, VectoriseKernel(*kernel, layout, request, passes));
+  RETURN_IF_ERROR(Validate(*step, "vectorisation", options));
+
+  const std::unique_ptr<llvm::TargetMachine> machine = CreateMachine(request.target);
+  Retarget(*step, *machine);
+  const Barriers barriers = SaveStateAtBarriers(*step, layout, memory, passes);
+  llvm::Function& entry = BuildUnitLoops(*step, layout, barriers, memory.bytes_per_step());
+  RETURN_IF_ERROR(Validate(entry, "unit loops", options));
+
+  OptimiseEntry(entry, request, *machine);
+  KernelCode code = DescribeUnits(layout, barriers, memory.bytes_per_step());
+  ASSIGN_OR_RETURN(code.image, Emit(module, *machine, options.output));
+  return code;
+}
+
+}  // namespace heddle::cpu

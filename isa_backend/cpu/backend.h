@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "isa_backend/abi/kernel_code.h"
+#include "isa_backend/transforms/pipeline.h"
+#include "llvm/IR/Module.h"
+
+namespace heddle::cpu {
+
+enum class Output { kObject, kAssembly, kLlvm };
+
+struct BackendOptions {
+  Output output = Output::kObject;  // What KernelCode::image holds.
+  std::optional<unsigned> parts;    // A power of two, in place of the cost model's choice.
+  bool print_stages = false;        // To standard error.
+};
+
+// Generates one variant of a kernel. `module` comes from transforms::ExtractKernel, and is used up.
+absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms::KernelRequest& request,
+                                          const BackendOptions& options);
+
+}  // namespace heddle::cpu

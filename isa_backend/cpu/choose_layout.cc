@@ -1,0 +1,148 @@
+#include "isa_backend/cpu/choose_layout.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "isa_backend/cpu/cost_model.h"
+#include "platform/base/arithmetic.h"
+
+namespace heddle::cpu {
+namespace {
+
+// The estimate is rough, and dimension 0 is what programs are written for.
+constexpr double kRequiredGain = 1.3;
+// Two FMA pipes of latency four. Divergent loops waste more lanes the more there are, and run out of mask registers.
+constexpr unsigned kMaxParts = 8;
+constexpr unsigned kMaxDivergentParts = 4;
+// In instructions of the scalar kernel times parts; compile time grows with it.
+constexpr unsigned kCodeBudget = 1200;
+// For constants and values that parts share.
+constexpr unsigned kReservedRegisters = 4;
+
+unsigned LanesFor(const TargetInfo& target, const Layout& layout, unsigned dimension) {
+  const uint64_t native = target.vector_bits / 32;
+  return layout.extent ? std::min(native, std::bit_ceil((*layout.extent)[dimension])) : native;
+}
+
+// The share of a step's work-items that exist.
+double Occupancy(const Layout& layout) {
+  double occupancy = 1;
+  for (unsigned dimension = 0; dimension < 3; ++dimension) {
+    // An unknown extent is taken to be large in dimension 0 only.
+    if (!layout.extent && dimension == 0) continue;
+    const uint64_t extent = (layout.extent ? *layout.extent : layout.extent_multiple)[dimension];
+    occupancy *= static_cast<double>(extent) / RoundUp(extent, layout.StepShape()[dimension]);
+  }
+  return occupancy;
+}
+
+class Chooser {
+ public:
+  Chooser(llvm::Function& kernel, const transforms::KernelRequest& request)
+      : kernel_(kernel), request_(request), order_(kernel) {}
+
+  Layout WithBestLanes(const Layout& simplest) const {
+    Layout best = simplest;
+    double best_cost = 0;
+    for (unsigned dimension = 1; dimension < request_.assumptions.work_dim; ++dimension) {
+      if (dimension == 1) best_cost = CostPerItem(simplest) / kRequiredGain;
+      Layout candidate = simplest;
+      candidate.lane_dimension = candidate.part_dimension = dimension;
+      candidate.lanes = LanesFor(request_.target, simplest, dimension);
+      KeepIfCheaper(candidate, best, best_cost);
+    }
+    return best;
+  }
+
+  unsigned AffordableParts(const Layout& layout, const KernelTraits& traits) const {
+    // Out-of-order execution overlaps the steps of a kernel without loops by itself.
+    if (order_.loops().empty() && !traits.uses_barriers) return 1;
+    const analysis::ShapeAnalysis shapes = AnalyseShapes(order_, layout, request_.assumptions);
+    const bool diverges = llvm::any_of(order_.loops().getLoopsInPreorder(),
+                                       [&](const llvm::Loop* loop) { return shapes.divergence().IsDivergent(loop); });
+    const unsigned registers = request_.target.vector_bits == 512 ? 32 : 16;
+    const unsigned by_registers =
+        (registers - kReservedRegisters) / std::max(EstimateRegisters(order_, shapes, request_.target), 1U);
+    const unsigned by_size = kCodeBudget / kernel_.getInstructionCount();
+    return std::bit_floor(std::max(std::min({by_registers, by_size, diverges ? kMaxDivergentParts : kMaxParts}), 1U));
+  }
+
+  // Takes the most parts, up to `limit`, that fit evenly in some dimension.
+  Layout WithBestParts(const Layout& single, unsigned limit) const {
+    for (unsigned parts = limit; parts > 1; parts /= 2) {
+      Layout best = single;
+      double best_cost = HUGE_VAL;
+      // On a tie, rows win: neighbours in both directions diverge less.
+      for (const unsigned distance : {1, 2, 0}) {
+        Layout candidate = single;
+        candidate.parts = parts;
+        candidate.part_dimension = (single.lane_dimension + distance) % 3;
+        if (Occupancy(candidate) >= Occupancy(single) * 0.9 && KeepsThreadsBusy(candidate))
+          KeepIfCheaper(candidate, best, best_cost);
+      }
+      if (best.parts > 1) return best;
+    }
+    return single;
+  }
+
+ private:
+  // Steps are also what is spread over threads.
+  static bool KeepsThreadsBusy(const Layout& layout) {
+    constexpr double kEnoughUnits = 32;
+    if (layout.has_groups || !layout.extent) return true;
+    const auto [x, y, z] = *layout.extent;
+    return static_cast<double>(x) * y * z >= kEnoughUnits * layout.items_per_step();
+  }
+
+  double CostPerItem(const Layout& layout) const {
+    return EstimateWork(order_, AnalyseShapes(order_, layout, request_.assumptions)) /
+           (layout.items_per_step() * Occupancy(layout));
+  }
+
+  void KeepIfCheaper(const Layout& candidate, Layout& best, double& best_cost) const {
+    const double cost = CostPerItem(candidate);
+    if (cost >= best_cost) return;
+    best = candidate;
+    best_cost = cost;
+  }
+
+  llvm::Function& kernel_;
+  const transforms::KernelRequest& request_;
+  const analysis::BlockOrder order_;
+};
+
+}  // namespace
+
+Layout SimplestLayout(const transforms::KernelRequest& request, const KernelTraits& traits) {
+  Layout layout = {.has_groups = traits.reads_group_ids || traits.Cooperates()};
+  layout.extent = layout.has_groups ? request.assumptions.local_size : request.assumptions.global_size;
+  if (traits.uses_sub_groups) {
+    layout.lanes = request.abi.sub_group_size;
+    // A sub-group must not be cut off at the end of a row.
+    const auto [x, y, z] = layout.extent.value_or(Extent{});
+    layout.is_flat = !layout.extent || (x % layout.lanes != 0 && y * z > 1);
+    if (layout.is_flat && layout.extent) layout.extent = {x * y * z, 1, 1};
+  } else {
+    layout.lanes = LanesFor(request.target, layout, 0);
+  }
+  if (layout.extent) {
+    layout.extent_multiple = PowerOfTwoFactors(*layout.extent);
+  } else if (!layout.has_groups) {
+    layout.extent_multiple = request.assumptions.global_size_multiple;
+  }
+  return layout;
+}
+
+Layout ChooseLayout(llvm::Function& kernel, const transforms::KernelRequest& request, const KernelTraits& traits,
+                    std::optional<unsigned> forced_parts) {
+  Layout layout = SimplestLayout(request, traits);
+  // The size of a unit's private memory is stated for this layout.
+  if (layout.has_groups && !layout.extent) return layout;
+  const Chooser chooser(kernel, request);
+  if (!traits.uses_sub_groups) layout = chooser.WithBestLanes(layout);
+  if (layout.lanes == 1) return layout;
+  return chooser.WithBestParts(layout, forced_parts ? *forced_parts : chooser.AffordableParts(layout, traits));
+}
+
+}  // namespace heddle::cpu

@@ -1,0 +1,16 @@
+// Rough figures for comparing the layouts of one kernel.
+#pragma once
+
+#include "isa_backend/abi/target_info.h"
+#include "isa_backend/analysis/shape_analysis.h"
+
+namespace heddle::cpu {
+
+// The work in one step, in arbitrary units, counting a loop as several times its body.
+double EstimateWork(const analysis::BlockOrder& order, const analysis::ShapeAnalysis& shapes);
+
+// The most vector registers that one part needs in the most deeply nested code.
+unsigned EstimateRegisters(const analysis::BlockOrder& order, const analysis::ShapeAnalysis& shapes,
+                           const TargetInfo& target);
+
+}  // namespace heddle::cpu

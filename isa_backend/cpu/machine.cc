@@ -1,0 +1,45 @@
+#include "isa_backend/cpu/machine.h"
+
+#include <mutex>
+
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+
+namespace heddle::cpu {
+
+std::unique_ptr<llvm::TargetMachine> CreateMachine(const TargetInfo& target) {
+  static std::once_flag registered;
+  std::call_once(registered, [] {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+  });
+  const llvm::Triple triple("x86_64-unknown-linux-gnu");
+  std::string error;
+  return std::unique_ptr<llvm::TargetMachine>(
+      llvm::TargetRegistry::lookupTarget(triple, error)
+          ->createTargetMachine(triple, target.processor, target.processor_features, {}, llvm::Reloc::PIC_,
+                                llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default));
+}
+
+void Retarget(llvm::Function& function, const llvm::TargetMachine& machine) {
+  function.getParent()->setTargetTriple(machine.getTargetTriple());
+  function.getParent()->setDataLayout(machine.createDataLayout());
+  // LLVM would otherwise split 512-bit vectors on Intel's processors.
+  function.addFnAttr("prefer-vector-width", "512");
+  function.addFnAttr("min-legal-vector-width", "512");
+}
+
+absl::StatusOr<std::string> EmitCode(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {
+  llvm::SmallString<0> code;
+  llvm::raw_svector_ostream stream(code);
+  llvm::legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
+    return absl::InternalError("LLVM cannot emit x86 code");
+  passes.run(module);
+  return std::string(code);
+}
+
+}  // namespace heddle::cpu

@@ -1,0 +1,23 @@
+// Expresses a kernel's ids in terms of those that a layout steps through.
+#pragma once
+
+#include "isa_backend/cpu/layout.h"
+#include "llvm/IR/Function.h"
+
+namespace heddle::cpu {
+
+// Derives local and group ids from the global id, so that a vector can span work-groups.
+void DissolveGroups(llvm::Function& kernel);
+
+// Derives sub-group ids from local ids and, in a flat layout, all other ids from the linear one. `layout.lanes` is the
+// sub-group size.
+void LowerSubGroupIds(llvm::Function& kernel, const Layout& layout);
+
+// Puts a new entry block in front that computes whether the work-item exists, and returns that value. Returns null
+// if every step is full.
+llvm::Value* AddExistenceTest(llvm::Function& kernel, const Layout& layout);
+
+// Emits the size of a work-group as the layout sees it.
+llvm::Value* GroupExtent(llvm::IRBuilderBase& builder, const Layout& layout, unsigned dimension);
+
+}  // namespace heddle::cpu

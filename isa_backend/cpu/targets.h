@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isa_backend/abi/target_info.h"
+
+namespace heddle::cpu {
+
+// As on most GPUs. Programs tend to use the largest size, whose state then still fits the first-level cache.
+inline constexpr uint32_t kMaxWorkGroupSize = 1024;
+
+// "host", which is the processor that this runs on, and the levels of the x86-64 psABI.
+std::vector<std::string> TargetNames();
+std::optional<TargetInfo> FindTarget(std::string_view name);
+
+}  // namespace heddle::cpu

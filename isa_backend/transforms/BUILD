@@ -1,0 +1,172 @@
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+package(default_visibility = ["//isa_backend:__subpackages__"])
+
+cc_library(
+    name = "bind_arguments",
+    srcs = ["bind_arguments.cc"],
+    hdrs = ["bind_arguments.h"],
+    deps = [
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:kernel_code",
+        "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "canonicalise_flow",
+    srcs = ["canonicalise_flow.cc"],
+    hdrs = ["canonicalise_flow.h"],
+    deps = [
+        ":pass_runner",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "expand_memory_intrinsics",
+    srcs = ["expand_memory_intrinsics.cc"],
+    hdrs = ["expand_memory_intrinsics.h"],
+    deps = ["@llvm"],
+)
+
+cc_library(
+    name = "extract_kernel",
+    srcs = ["extract_kernel.cc"],
+    hdrs = ["extract_kernel.h"],
+    deps = [
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "guard_division",
+    srcs = ["guard_division.cc"],
+    hdrs = ["guard_division.h"],
+    deps = ["@llvm"],
+)
+
+cc_library(
+    name = "inline_calls",
+    srcs = ["inline_calls.cc"],
+    hdrs = ["inline_calls.h"],
+    deps = [
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "pack_narrow_accesses",
+    srcs = ["pack_narrow_accesses.cc"],
+    hdrs = ["pack_narrow_accesses.h"],
+    deps = [
+        ":pass_runner",
+        "//isa_backend/analysis:access_groups",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "pass_runner",
+    srcs = ["pass_runner.cc"],
+    hdrs = ["pass_runner.h"],
+    deps = [
+        "//isa_backend/analysis:memory_objects",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "pipeline",
+    srcs = ["pipeline.cc"],
+    hdrs = ["pipeline.h"],
+    deps = [
+        ":bind_arguments",
+        ":expand_memory_intrinsics",
+        ":guard_division",
+        ":inline_calls",
+        ":pass_runner",
+        ":place_local_variables",
+        ":scalarise",
+        ":specialise",
+        ":unroll",
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:kernel_code",
+        "//isa_backend/abi:target_info",
+        "//isa_backend/builtins:linker",
+        "//isa_backend/frontend:kernels",
+        "//isa_backend/ir:address_space",
+        "//isa_backend/ir:primitives",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "place_local_variables",
+    srcs = ["place_local_variables.cc"],
+    hdrs = ["place_local_variables.h"],
+    deps = [
+        "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "scalarise",
+    srcs = ["scalarise.cc"],
+    hdrs = ["scalarise.h"],
+    deps = [
+        ":pass_runner",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "specialise",
+    srcs = ["specialise.cc"],
+    hdrs = ["specialise.h"],
+    deps = [
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:kernel_code",
+        "//isa_backend/abi:target_info",
+        "//isa_backend/analysis:memory_objects",
+        "//isa_backend/ir:primitives",
+        "//platform/base:arithmetic",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "unroll",
+    srcs = ["unroll.cc"],
+    hdrs = ["unroll.h"],
+    deps = [
+        ":pass_runner",
+        "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)
+
+cc_test(
+    name = "transforms_test",
+    size = "small",
+    srcs = ["transforms_test.cc"],
+    deps = [
+        ":canonicalise_flow",
+        ":expand_memory_intrinsics",
+        ":guard_division",
+        ":pack_narrow_accesses",
+        ":scalarise",
+        ":specialise",
+        ":unroll",
+        "//isa_backend/analysis:memory_objects",
+        "//isa_backend/ir:test_ir",
+        "//third_party:gtest_main",
+        "@llvm",
+    ],
+)

@@ -1,0 +1,50 @@
+#include "isa_backend/transforms/inline_calls.h"
+
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+namespace heddle::transforms {
+namespace {
+
+// Calls that double at each level of nesting would otherwise exhaust memory. Real kernels stay below a tenth of this.
+constexpr size_t kMaxInstructions = 4'000'000;
+
+}  // namespace
+
+absl::Status InlineCalls(llvm::Function& function) {
+  // Last first: inlining moves the rest of the caller's block, which this order keeps short.
+  std::vector<llvm::CallBase*> calls;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) calls.push_back(call);
+  }
+  size_t instructions = 0;
+  while (!calls.empty()) {
+    llvm::CallBase* call = calls.back();
+    calls.pop_back();
+    const llvm::Function* callee = call->getCalledFunction();
+    if (!callee)
+      return absl::UnimplementedError(
+          "the kernel has inline assembly or a call that does not match its function's type");
+    if (callee->isDeclaration()) continue;
+    instructions += callee->getInstructionCount();
+    if (instructions > kMaxInstructions) {
+      return absl::ResourceExhaustedError(
+          absl::StrFormat("the kernel has over %d instructions once its calls are inlined", kMaxInstructions));
+    }
+    llvm::InlineFunctionInfo info;
+    const llvm::InlineResult result =
+        llvm::InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/true);
+    if (!result.isSuccess()) {
+      return absl::UnimplementedError(
+          absl::StrFormat("cannot inline %s: %s", callee->getName().str(), result.getFailureReason()));
+    }
+    calls.insert(calls.end(), info.InlinedCallSites.begin(), info.InlinedCallSites.end());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace heddle::transforms
