@@ -12,7 +12,7 @@ std::string_view {function}();
 
 _SOURCE = """#include "{package}/{name}.h"
 alignas(16) static const unsigned char kBytes[] = {{
-#embed "{name}.inc"
+#embed <{package}/{name}.inc>
 , 0}};
 std::string_view heddle::embedded::{function}() {{
   return {{reinterpret_cast<const char*>(kBytes), sizeof(kBytes) - 1}};
@@ -36,6 +36,7 @@ def embedded_file(name, src, function, **kwargs):
         name = name,
         srcs = [name + ".cc", name + ".inc"],
         hdrs = [name + ".h"],
-        copts = ["-Wno-c23-extensions"],
+        # A quoted name would put an absolute path in the dependency file, which no other checkout could use from the cache.
+        copts = ["-Wno-c23-extensions", "--embed-dir=$(GENDIR)"],
         **kwargs
     )
