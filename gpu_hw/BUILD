@@ -50,3 +50,12 @@ cc_library(
     srcs = ["surface_format.cc"],
     hdrs = ["surface_format.h"],
 )
+
+cc_test(
+    name = "layouts_test",
+    srcs = ["layouts_test.cc"],
+    deps = [
+        ":layouts",
+        "//third_party:gtest_main",
+    ],
+)

@@ -19,7 +19,7 @@ struct InterfaceDescriptor {
   uint64_t kernel_offset = 0;  // In the instruction heap.
   bool alternate_float_mode = false;
   bool single_program_flow = false;
-  bool keep_denormals = false;
+  bool kernel_sets_denormals = false;
   uint32_t sampler_offset = 0;        // In the dynamic heap.
   uint32_t binding_table_offset = 0;  // In the surface heap.
   uint16_t per_thread_offset = 0;
@@ -36,7 +36,7 @@ struct InterfaceDescriptor {
     field("kernel_offset", kernel_offset, Aligned(0, 6, 47));
     field("alternate_float_mode", alternate_float_mode, Bit(2, 16));
     field("single_program_flow", single_program_flow, Bit(2, 18));
-    field("keep_denormals", keep_denormals, Bit(2, 19));
+    field("kernel_sets_denormals", kernel_sets_denormals, Bit(2, 19));
     field("sampler_offset", sampler_offset, Aligned(3, 5, 31));
     field("binding_table_offset", binding_table_offset, Aligned(4, 5, 15));
     field("per_thread_offset", per_thread_offset, Bits(5, 0, 15));

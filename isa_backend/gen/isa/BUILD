@@ -166,3 +166,12 @@ cc_library(
         "//third_party:abseil",
     ],
 )
+
+cc_test(
+    name = "messages_test",
+    srcs = ["messages_test.cc"],
+    deps = [
+        ":messages",
+        "//third_party:gtest_main",
+    ],
+)

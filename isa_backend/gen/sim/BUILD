@@ -153,3 +153,28 @@ cc_library(
         "//platform/os:mapping",
     ],
 )
+
+cc_library(
+    name = "test_gpu",
+    testonly = True,
+    srcs = ["test_gpu.cc"],
+    hdrs = ["test_gpu.h"],
+    deps = [
+        ":simulated_i915",
+        "//gpu_hw:layouts",
+        "//isa_backend/gen/isa:assembler",
+        "//third_party:gtest",
+    ],
+)
+
+[cc_test(
+    name = name,
+    srcs = [name + ".cc"],
+    deps = [
+        ":test_gpu",
+        "//third_party:gtest_main",
+    ],
+) for name in [
+    "execution_test",
+    "refusal_test",
+]]

@@ -209,8 +209,9 @@ ActionOr CompileStructuredBranch(const Kernel& kernel, uint32_t index) {
     case kCont:
     case kHalt:
       return forward(kSelected, uip);
-    case kGoto:
-      if (uip > index) return forward(kSelected, uip);
+    case kGoto:  // As with if, the channels that fail the predicate leave. Branch control turns that round.
+      if (uip > index) return forward(instruction.branch_control ? kSelected : kUnselected, uip);
+      if (!instruction.branch_control) break;
       return std::make_unique<Backward>(instruction, uip);
     case kWhile:
       return std::make_unique<Backward>(instruction, jip);

@@ -75,7 +75,7 @@ void GroupRunner::Start(const GroupId& group, uint32_t index) {
 
   thread.active = DispatchMask(index);
   registers.Get<uint32_t>(kControlAt) = static_cast<uint32_t>(descriptor.rounding) << kRoundingShift |
-                                        (descriptor.keep_denormals ? kKeepFloatDenormals : 0) |
+
                                         (descriptor.alternate_float_mode ? kAlternateFloatMode : 0) |
                                         (descriptor.single_program_flow ? kSingleProgramFlow : 0);
   registers.Get<std::array<uint32_t, 4>>(kStateAt) = {0, 0, thread.active, thread.active};
