@@ -46,6 +46,7 @@ constexpr Generation kGen12Lp = {
     .has_half = true,
     .has_rotate = true,
     .has_goto = true,
+    .goto_jumps_on_true = true,
     .has_split_send = true,
     .has_align1_ternary = true,
     .has_accumulator_as_second_source = true,

@@ -36,6 +36,7 @@ struct Generation {
 
   // Instructions.
   bool has_goto = false;
+  bool goto_jumps_on_true = false;  // Otherwise, without branch control, the channels that fail the predicate jump.
   bool has_split_send = false;
   bool has_align1_ternary = false;  // Three-source instructions take strides, 16-bit types and immediates.
   bool has_accumulator_as_second_source = false;

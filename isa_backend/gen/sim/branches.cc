@@ -209,9 +209,12 @@ ActionOr CompileStructuredBranch(const Kernel& kernel, uint32_t index) {
     case kCont:
     case kHalt:
       return forward(kSelected, uip);
-    case kGoto:  // As with if, the channels that fail the predicate leave. Branch control turns that round.
-      if (uip > index) return forward(instruction.branch_control ? kSelected : kUnselected, uip);
-      if (!instruction.branch_control) break;
+    case kGoto:
+      if (!instruction.branch_control && !kernel.generation().goto_jumps_on_true) {
+        if (uip > index) return forward(kUnselected, uip);
+        break;
+      }
+      if (uip > index) return forward(kSelected, uip);
       return std::make_unique<Backward>(instruction, uip);
     case kWhile:
       return std::make_unique<Backward>(instruction, jip);

@@ -77,16 +77,17 @@ TEST(ExecutionTest, LoopsWithBreakAndContinue) {
               ElementsAre(0, 0, 1, 1, 4, 4, 9, 9));
 }
 
-TEST(ExecutionTest, ForwardGotoTakesTheChannelsThatFailItsPredicate) {
-  EXPECT_THAT(Evaluate(R"(
+TEST(ExecutionTest, ForwardGotoReadsItsPredicateByGeneration) {
+  const std::string assembly = R"(
       mov (8) r10<1>:d 0:w
       cmp (8) (lt)f0.0 null<1>:d r1<8;8,1>:d 3:w
       (f0.0) goto (8) Join Join
       mov (8) r10<1>:d 1:w
     Join:
       join (8) End
-    End:)"),
-              ElementsAre(1, 1, 1, 0, 0, 0, 0, 0));
+    End:)";
+  EXPECT_THAT(TestGpu("skl").Evaluate(assembly), ElementsAre(1, 1, 1, 0, 0, 0, 0, 0));
+  EXPECT_THAT(TestGpu("tgllp").Evaluate(assembly), ElementsAre(0, 0, 0, 1, 1, 1, 1, 1));
 }
 
 TEST(ExecutionTest, BackwardGotoAndDivergentReturns) {
