@@ -1,0 +1,51 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//testing:icd_test.bzl", "icd_test")
+
+cc_library(
+    name = "fixture",
+    testonly = True,
+    srcs = ["fixture.cc"],
+    hdrs = ["fixture.h"],
+    visibility = ["//testing:__subpackages__"],
+    deps = [
+        "//platform/base:debug_switches",
+        "//third_party:gtest",
+        "//third_party:opencl_loader",
+    ],
+)
+
+# What every device has to do. The environment says which device it is.
+cc_library(
+    name = "suite",
+    testonly = True,
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":fixture",
+        "//third_party:abseil",
+        "//third_party:gtest_main",
+    ],
+    alwayslink = True,
+)
+
+icd_test(
+    name = "cpu_test",
+    deps = [":suite"],
+)
+
+# Each level that the processor has, each with another tier of kernel variants and another number of threads.
+[
+    icd_test(
+        name = level + "_test",
+        args = ["--gtest_filter=Launches.*:Guest.*"],
+        env = {
+            "HEDDLE_DEBUG": "cpu=%s,variants=%s" % (level, variants),
+            "HEDDLE_THREADS": threads,
+        },
+        deps = [":suite"],
+    )
+    for level, variants, threads in [
+        ("x86-64-v2", "adaptive", "1"),
+        ("x86-64-v3", "exact", "3"),
+        ("x86-64-v4", "general", "5"),
+    ]
+]

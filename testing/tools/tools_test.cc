@@ -1,0 +1,107 @@
+// Runs the tools, and clinfo, as a user would.
+
+#include <filesystem>
+#include <string>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "platform/os/files.h"
+#include "testing/shell.h"
+
+namespace heddle {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class Tools : public testing::Test {
+ protected:
+  Tools() {
+    std::filesystem::remove_all(directory);
+    std::filesystem::create_directories(directory + "my kernels");
+  }
+
+  void Write(const std::string& name, const std::string& text) {
+    ASSERT_TRUE(os::WriteFile(directory + name, text).ok());
+  }
+
+  // As `bazel run` starts it for a user who is in `directory`.
+  ShellResult Heddlec(const std::string& arguments) {
+    return RunShell("BUILD_WORKING_DIRECTORY='" + directory + "' tools/heddlec " + arguments);
+  }
+
+  const std::string directory = testing::TempDir() + "/work/";
+};
+
+TEST_F(Tools, HeddlecListsCodeWithIncludesAndMacros) {
+  Write("my kernels/beside.h", "#define A 1000\n");
+  Write("my kernels/far.h", "#define B 200\n");
+  Write("my kernels/k.cl",
+        "#include \"beside.h\"\n#include <far.h>\nkernel void k(global int* p) { p[get_global_id(0)] = A + B + C; }");
+  const std::string arguments = " 'my kernels/k.cl' -I 'my kernels' -D 'C=30 + 4'";
+  EXPECT_THAT(Heddlec("--emit=llvm" + arguments).output, HasSubstr("i32 1234"));
+  EXPECT_THAT(Heddlec("--emit=asm --device=x86-64-v4" + arguments).output, HasSubstr("zmm"));
+  EXPECT_THAT(Heddlec("--emit=asm --device=x86-64-v3" + arguments).output,
+              testing::AllOf(HasSubstr("ymm"), Not(HasSubstr("zmm"))));
+}
+
+TEST_F(Tools, HeddlecFailsWithADiagnosticAndLosesNothing) {
+  Write("bad.cl", "kernel void k() {\n  nonsense;\n}\n");
+  Write("out.bin", "precious");
+  const ShellResult result = Heddlec("bad.cl -o out.bin");
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.output, HasSubstr("bad.cl:2:3: error: use of undeclared identifier 'nonsense'"));
+  EXPECT_EQ(*os::ReadFile(directory + "out.bin"), "precious");
+
+  Write("good.cl", "kernel void k() {}");
+  for (const auto& [arguments, complaint] : {std::pair("good.cl -o ./good.cl", "would overwrite the input"),
+                                             {"absent.cl -o new.bin", "cannot read 'absent.cl'"},
+                                             {"good.cl -o no/new.bin", "cannot write 'no/new.bin'"},
+                                             {"good.cl -o new.bin --device=z80", "z80"},
+                                             {"good.cl -o new.bin -cl-nonsense", "-cl-nonsense"}}) {
+    const ShellResult refusal = Heddlec(arguments);
+    EXPECT_EQ(refusal.exit_code, 1);
+    EXPECT_THAT(refusal.output, HasSubstr(complaint));
+  }
+  EXPECT_FALSE(std::filesystem::exists(directory + "new.bin"));
+}
+
+TEST_F(Tools, HeddlecDescribesItself) {
+  EXPECT_THAT(Heddlec("--help").output, HasSubstr("usage: heddlec"));
+  EXPECT_THAT(Heddlec("--list-devices").output, HasSubstr("x86-64-v3\n"));
+  EXPECT_THAT(Heddlec("--list-intrinsics --device=x86-64-v2").output, HasSubstr("popcount"));
+}
+
+TEST_F(Tools, BenchRunsAndChecksEveryFamily) {
+  const ShellResult result = RunShell(
+      "tools/heddle-bench --benchmark_min_time=0.001 "
+      "--benchmark_filter='float4/1MiB|peak|(exp|popcount)/4096|transfer/.*/4KiB|launch|build'");
+  EXPECT_EQ(result.exit_code, 0) << result.output;
+  for (const char* name : {"bandwidth/read", "peak/float", "builtin/exp", "transfer/fill", "launch/", "build/"}) {
+    EXPECT_THAT(result.output, HasSubstr(name));
+  }
+  EXPECT_THAT(RunShell("tools/heddle-bench --list-devices").output, HasSubstr("0: Heddle, CPU, "));
+  EXPECT_EQ(RunShell("tools/heddle-bench --device=absent").exit_code, 1);
+}
+
+TEST_F(Tools, ClinfoGetsAnAnswerToEveryQuestion) {
+  const ShellResult result = RunShell("HEDDLE_THREADS=7 clinfo");
+  EXPECT_EQ(result.exit_code, 0);
+  EXPECT_THAT(result.output, testing::ContainsRegex("Max compute units +7\n"));
+  EXPECT_THAT(result.output, Not(testing::ContainsRegex(": error -|size mismatch")));
+}
+
+TEST_F(Tools, AMistakeInTheEnvironmentIsExplained) {
+  EXPECT_THAT(RunShell("HEDDLE_THREADS=many clinfo -l").output, HasSubstr("ignoring HEDDLE_THREADS=many"));
+  EXPECT_THAT(RunShell("HEDDLE_DEVICES=fpga,cpu clinfo -l").output,
+              testing::AllOf(HasSubstr("no device 'fpga'"), HasSubstr("Device #0")));
+}
+
+TEST_F(Tools, TheLibraryExportsOnlyTheIcdsEntryPoints) {
+  EXPECT_EQ(RunShell("nm --dynamic --defined-only --just-symbols ocl_api/libheddle.so").output,
+            "clGetExtensionFunctionAddress\nclGetExtensionFunctionAddressForPlatform\nclGetPlatformInfo\n"
+            "clIcdGetPlatformIDsKHR\n");
+}
+
+}  // namespace
+}  // namespace heddle
