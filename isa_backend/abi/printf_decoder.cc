@@ -42,6 +42,10 @@ std::string_view TakeAny(std::string_view& text, std::string_view characters) {
   return run;
 }
 
+std::string Taken(std::string_view before, std::string_view after) {
+  return std::string(before.substr(0, before.size() - after.size()));
+}
+
 bool TakeOne(std::string_view& text, char character) {
   if (!text.starts_with(character)) return false;
   text.remove_prefix(1);
@@ -59,11 +63,11 @@ std::optional<T> TakeHeader(std::string_view& bytes) {
 
 // `format` starts after the percent sign.
 std::optional<Conversion> TakeConversion(std::string_view& format) {
-  const char* const start = format.data();
+  const std::string_view start = format;
   TakeAny(format, "-+ #0");
   if (TakeAny(format, kDigits).size() > kMaxDigits) return std::nullopt;
   if (TakeOne(format, '.') && TakeAny(format, kDigits).size() > kMaxDigits) return std::nullopt;
-  Conversion conversion = {.options = "%" + std::string(start, format.data())};
+  Conversion conversion = {.options = "%" + Taken(start, format)};
   if (TakeOne(format, 'v') && !absl::SimpleAtoi(std::string(TakeAny(format, kDigits)), &conversion.lanes)) {
     return std::nullopt;
   }
@@ -146,11 +150,11 @@ void AppendRecord(std::string_view format, std::string_view arguments, std::span
                   std::string& out) {
   for (size_t percent = 0; (percent = format.find('%')) != std::string_view::npos;) {
     out += format.substr(0, percent);
-    const char* const start = format.data() + percent;
+    const std::string_view start = format.substr(percent);
     format.remove_prefix(percent + 1);
     const std::optional<Conversion> conversion = TakeConversion(format);
     const std::optional<std::string> text = conversion ? PrintArgument(*conversion, arguments, strings) : std::nullopt;
-    out += text.value_or(std::string(start, format.data()));
+    out += text.value_or(Taken(start, format));
   }
   out += format;
 }

@@ -1,3 +1,4 @@
+#include "absl/strings/str_cat.h"
 #include "testing/device/fixture.h"
 
 namespace heddle {
@@ -140,7 +141,7 @@ TEST_F(Programs, SeeAMacroForEveryAdvertisedExtensionAndFeature) {
   for (const cl_device_info list : {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_OPENCL_C_FEATURES}) {
     for (const cl_name_version& entry : QueryArray<cl_name_version>(clGetDeviceInfo, device, list)) {
       const std::string name = entry.name;
-      if (name != "cl_khr_icd") source += "#ifndef " + name + "\n#error " + name + "\n#endif\n";
+      if (name != "cl_khr_icd") source += absl::StrCat("#ifndef ", name, "\n#error ", name, "\n#endif\n");
     }
   }
   EXPECT_THAT(source, HasSubstr("cl_khr_byte_addressable_store"));
