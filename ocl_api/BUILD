@@ -9,7 +9,6 @@ cc_binary(
         "-Wl,-z,nodelete",
     ],
     linkshared = True,
-    tags = ["manual"],
     visibility = ["//visibility:public"],
     deps = [
         "//ocl_api/icd",

@@ -4,7 +4,6 @@ package(default_visibility = ["//visibility:public"])
 
 cc_binary(
     name = "heddlec",
-    tags = ["manual"],
     deps = ["//tools/compile:main"],
 )
 

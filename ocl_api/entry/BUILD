@@ -120,7 +120,6 @@ cc_library(
 cc_test(
     name = "dispatch_test",
     srcs = ["dispatch_test.cc"],
-    tags = ["manual"],
     deps = [
         ":entry",
         "//third_party:gtest_main",
