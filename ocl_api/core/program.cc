@@ -114,7 +114,20 @@ absl::StatusOr<std::string> Program::Save(const Device& device) {
   return WriteContainer(*state.binary);
 }
 
+// The specification asks for a build even of an executable binary, but some drivers do not, and programs rely on them.
+void Program::BuildLoadedExecutables() {
+  if (!is_from_binaries()) return;
+  std::vector<Device*> unbuilt;
+  for (Device* device : devices_) {
+    const DeviceState state = StateFor(*device);
+    if (state.status != CL_BUILD_NONE) return;
+    if (state.binary->kind == BinaryKind::kExecutable) unbuilt.push_back(device);
+  }
+  Build(unbuilt, "");
+}
+
 Program::Executables Program::Pin() {
+  BuildLoadedExecutables();
   const std::lock_guard lock(mutex_);
   if (Executables pinned = pinned_.lock()) return pinned;
   auto executables = std::make_shared<std::vector<std::shared_ptr<Executable>>>();

@@ -58,6 +58,7 @@ class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM> {
 
  private:
   size_t IndexOf(const Device& device) const;
+  void BuildLoadedExecutables();
   Outcome Run(std::span<Device* const> devices, std::string_view options,
               absl::FunctionRef<compiler::BuildResult(const Device&)> step);
 
