@@ -7,6 +7,6 @@ def icd_test(name, env = {}, data = [], **kwargs):
     cc_test(
         name = name,
         data = data + ["//ocl_api:libheddle.so"],
-        env = dict({"HEDDLE_DEVICES": "cpu", "OCL_ICD_VENDORS": "ocl_api/libheddle.so"}, **env),
+        env = dict({"HEDDLE_CACHE_DIR": "off", "HEDDLE_DEVICES": "cpu", "OCL_ICD_VENDORS": "ocl_api/libheddle.so"}, **env),
         **kwargs
     )

@@ -49,12 +49,21 @@ cc_library(
 )
 
 cc_library(
+    name = "records",
+    hdrs = ["records.h"],
+    deps = [
+        ":program_binary",
+        ":record_stream",
+    ],
+)
+
+cc_library(
     name = "container",
     srcs = ["container.cc"],
     hdrs = ["container.h"],
     deps = [
         ":program_binary",
-        ":record_stream",
+        ":records",
         "//platform/base:status_macros",
         "//platform/elf:elf_file",
         "//third_party:abseil",

@@ -3,46 +3,13 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "absl/strings/str_cat.h"
-#include "isa_backend/abi/record_stream.h"
+#include "isa_backend/abi/records.h"
 #include "platform/base/status_macros.h"
 #include "platform/elf/elf_file.h"
 
 namespace heddle {
-
-// These lists are the file format: append to them, and never reorder or remove.
-
-template <>
-struct Fields<KernelArgument> {
-  static auto Of(auto& a) {
-    return std::tie(a.kind, a.offset, a.size, a.is_integer, a.name, a.type_name, a.is_const, a.is_restrict,
-                    a.is_volatile);
-  }
-};
-
-template <>
-struct Fields<KernelAbi> {
-  static auto Of(auto& k) {
-    return std::tie(k.name, k.attributes, k.arguments, k.argument_block_bytes, k.required_local_size,
-                    k.required_sub_group_size, k.sub_group_size, k.local_bytes, k.private_bytes, k.uses_printf,
-                    k.observes_groups);
-  }
-};
-
-template <>
-struct Fields<KernelCode> {
-  static auto Of(auto& c) { return std::tie(c.image, c.simd_width, c.tile, c.private_bytes, c.private_bytes_per_item); }
-};
-
-// The bitcode has a section of its own, where LLVM's tools can get at it.
-template <>
-struct Fields<ProgramBinary> {
-  static auto Of(auto& p) {
-    return std::tie(p.kind, p.architecture, p.kernels, p.printf_strings, p.native_target, p.native_code);
-  }
-};
 
 namespace {
 

@@ -109,9 +109,32 @@ std::string MainName(const Source& source) {
   return source.main.name.empty() || source.main.name == "-" ? "<source>" : source.main.name;
 }
 
+class WatchedDisk : public llvm::vfs::ProxyFileSystem {
+ public:
+  explicit WatchedDisk(const Source& source)
+      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), source_(source) {}
+
+  bool exists(const llvm::Twine& path) override { return static_cast<bool>(status(path)); }
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    return Noted(path, ProxyFileSystem::status(path));
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    return Noted(path, ProxyFileSystem::openFileForRead(path));
+  }
+
+ private:
+  template <typename T>
+  llvm::ErrorOr<T> Noted(const llvm::Twine& path, llvm::ErrorOr<T> result) const {
+    if (source_.on_disk_lookup) source_.on_disk_lookup(path.str(), static_cast<bool>(result));
+    return result;
+  }
+
+  const Source& source_;
+};
+
 // The disk, under the files that exist only in memory.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> CreateFileSystem(const Source& source) {
-  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk(llvm::vfs::createPhysicalFileSystem());
+  auto disk = llvm::makeIntrusiveRefCnt<WatchedDisk>(source);
   // The host's working directory may have been deleted.
   if (!disk->getCurrentWorkingDirectory()) std::ignore = disk->setCurrentWorkingDirectory("/");
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(disk);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ struct SourceFile {
 struct Source {
   SourceFile main;
   std::vector<SourceFile> headers;  // clCompileProgram's embedded headers.
+  // If set, hears of every path that the preprocessor looks for on the disk.
+  std::function<void(const std::string& path, bool exists)> on_disk_lookup;
 };
 
 }  // namespace heddle::frontend

@@ -181,11 +181,37 @@ cc_test(
 )
 
 cc_library(
+    name = "program_cache",
+    srcs = ["program_cache.cc"],
+    hdrs = ["program_cache.h"],
+    deps = [
+        "//isa_backend/abi:records",
+        "//isa_backend/compiler",
+        "//platform/base:status_macros",
+        "//platform/os:build_id",
+        "//platform/os:disk_cache",
+        "//platform/os:files",
+        "@llvm",
+    ],
+)
+
+cc_test(
+    name = "program_cache_test",
+    srcs = ["program_cache_test.cc"],
+    deps = [
+        ":program_cache",
+        "//platform/os:files",
+        "//third_party:gtest_main",
+    ],
+)
+
+cc_library(
     name = "executable",
     srcs = ["executable.cc"],
     hdrs = ["executable.h"],
     deps = [
         ":platform",
+        ":program_cache",
         ":variant_cache",
         "//isa_backend/abi:program_binary",
         "//isa_backend/compiler",
@@ -203,6 +229,7 @@ cc_library(
         ":context",
         ":executable",
         ":object",
+        ":program_cache",
         "//isa_backend/abi:container",
         "//isa_backend/compiler",
         "//platform/base:status_macros",

@@ -24,7 +24,10 @@ bool HasNativeCodeFor(const Device& device, const ProgramBinary& binary) {
 }
 
 Executable::Executable(const Device& device, std::shared_ptr<const ProgramBinary> binary)
-    : device_(device), binary_(std::move(binary)), has_native_code_(HasNativeCodeFor(device, *binary_)) {
+    : device_(device),
+      binary_(std::move(binary)),
+      bitcode_digest_(ProgramCache::DigestOf(binary_->bitcode)),
+      has_native_code_(HasNativeCodeFor(device, *binary_)) {
   const VariantCache::Policy policy = PolicyFromEnvironment();
   for (size_t kernel = 0; kernel < binary_->kernels.size(); ++kernel) {
     variants_.emplace_back([this, kernel](const LaunchAssumptions& assumed) { return Generate(kernel, assumed); },
@@ -39,7 +42,8 @@ absl::StatusOr<std::unique_ptr<hal::Kernel>> Executable::Generate(size_t kernel,
   if (has_native_code_ && assumptions == LaunchAssumptions{}) {
     return device_.hal().Load(abi, binary_->native_code[kernel]);
   }
-  ASSIGN_OR_RETURN(const KernelCode code, compiler::GenerateKernel(device_.target(), *binary_, kernel, assumptions));
+  ASSIGN_OR_RETURN(const KernelCode code, ProgramCache::FromEnvironment().GenerateKernel(
+                                              device_.target(), *binary_, bitcode_digest_, kernel, assumptions));
   return device_.hal().Load(abi, code);
 }
 

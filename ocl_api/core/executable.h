@@ -5,6 +5,7 @@
 
 #include "isa_backend/abi/program_binary.h"
 #include "ocl_api/core/platform.h"
+#include "ocl_api/core/program_cache.h"
 #include "ocl_api/core/variant_cache.h"
 
 namespace heddle::ocl {
@@ -23,6 +24,7 @@ class Executable {
 
   const Device& device_;
   const std::shared_ptr<const ProgramBinary> binary_;
+  const ProgramCache::Digest bitcode_digest_;
   const bool has_native_code_;
   std::deque<VariantCache> variants_;
 };

@@ -5,6 +5,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "isa_backend/abi/container.h"
+#include "ocl_api/core/program_cache.h"
 #include "platform/base/status_macros.h"
 #include "platform/os/float_environment.h"
 
@@ -43,16 +44,18 @@ size_t Program::IndexOf(const Device& device) const { return std::ranges::find(d
 
 Program::Outcome Program::Build(std::span<Device* const> devices, std::string_view options) {
   return Run(devices, options, [&](const Device& device) {
-    if (source_) return compiler::Build(device.target(), {.main = {kSourceName, *source_}}, options);
-    return compiler::Rebuild(device.target(), *loaded_[IndexOf(device)], options);
+    if (!source_) return compiler::Rebuild(device.target(), *loaded_[IndexOf(device)], options);
+    return ProgramCache::FromEnvironment().FromSource(device.target(), {.main = {kSourceName, *source_}}, options,
+                                                      BinaryKind::kExecutable);
   });
 }
 
 Program::Outcome Program::Compile(std::span<Device* const> devices, std::string_view options,
                                   std::vector<frontend::SourceFile> headers) {
   const frontend::Source source = {{kSourceName, *source_}, std::move(headers)};
-  return Run(devices, options,
-             [&](const Device& device) { return compiler::Compile(device.target(), source, options); });
+  return Run(devices, options, [&](const Device& device) {
+    return ProgramCache::FromEnvironment().FromSource(device.target(), source, options, BinaryKind::kObject);
+  });
 }
 
 Program::Outcome Program::Link(std::span<Device* const> devices, std::string_view options,

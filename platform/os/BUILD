@@ -3,8 +3,47 @@ load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 package(default_visibility = ["//visibility:public"])
 
 cc_library(
+    name = "build_id",
+    srcs = ["build_id.cc"],
+    hdrs = ["build_id.h"],
+    deps = ["//platform/base:arithmetic"],
+)
+
+cc_test(
+    name = "build_id_test",
+    srcs = ["build_id_test.cc"],
+    deps = [
+        ":build_id",
+        ":files",
+        "//platform/elf:elf_file",
+        "//third_party:gtest_main",
+    ],
+)
+
+cc_library(
     name = "clock",
     hdrs = ["clock.h"],
+)
+
+cc_library(
+    name = "disk_cache",
+    srcs = ["disk_cache.cc"],
+    hdrs = ["disk_cache.h"],
+    deps = [
+        ":files",
+        "//third_party:abseil",
+        "//third_party:zlib",
+    ],
+)
+
+cc_test(
+    name = "disk_cache_test",
+    srcs = ["disk_cache_test.cc"],
+    deps = [
+        ":disk_cache",
+        ":files",
+        "//third_party:gtest_main",
+    ],
 )
 
 cc_library(

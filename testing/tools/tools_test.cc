@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -32,6 +33,19 @@ class Tools : public testing::Test {
 
   const std::string directory = testing::TempDir() + "/work/";
 };
+
+TEST_F(Tools, ProcessesShareTheProgramCacheAndSurviveItsDamage) {
+  const std::string run = "env -u HEDDLE_CACHE_DIR XDG_CACHE_HOME=" + directory + " clinfo | grep 'multiple (kernel)'";
+  const ShellResult together = RunShell(run + " & " + run + "; wait");
+  const std::vector<std::filesystem::path> entries(std::filesystem::directory_iterator(directory + "heddle/programs"),
+                                                   {});
+  ASSERT_EQ(entries.size(), 1);
+  const size_t size = std::filesystem::file_size(entries[0]);
+  const std::string from_cache = RunShell(run).output;
+  std::filesystem::resize_file(entries[0], size / 2);
+  EXPECT_EQ(from_cache + RunShell(run).output, together.output);
+  EXPECT_EQ(std::filesystem::file_size(entries[0]), size);
+}
 
 TEST_F(Tools, HeddlecListsCodeWithIncludesAndMacros) {
   Write("my kernels/beside.h", "#define A 1000\n");
