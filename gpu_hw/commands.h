@@ -9,9 +9,11 @@
 
 namespace heddle::hw {
 
-// Registers of the render engine, by offset. The counters have 64 bits.
+// Registers of the render engine, by offset. A counter takes two dwords.
 inline constexpr uint32_t kTimestampRegister = 0x2358;
 inline constexpr uint32_t kContextTimestampRegister = 0x23a8;
+inline constexpr uint32_t kL3ControlRegister = 0x7034;
+inline constexpr uint32_t kTimestampBits = 36;
 
 struct Noop {
   static constexpr std::string_view kName = "MI_NOOP";
@@ -171,10 +173,12 @@ struct StateBaseAddress {
   Heap dynamic;  // Interface descriptors, samplers and border colours.
   Heap indirect;
   Heap instruction;
+  uint8_t cache_policy = kCachedPolicy;  // Of all heaps, and of stateless accesses.
 
   void Fields(auto&& field) {
     const auto base = [&](std::string_view set_name, std::string_view name, Heap& heap, uint8_t dword) {
       field(set_name, heap.set_base, Bit(dword, 0));
+      field("cache_policy", cache_policy, Bits(dword, 4, 10));
       field(name, heap.base, Aligned(dword, 12, 47));
     };
     const auto size = [&](std::string_view set_name, std::string_view name, Heap& heap, uint8_t dword) {
@@ -182,6 +186,7 @@ struct StateBaseAddress {
       field(name, heap.bytes, Aligned(dword, 12, 31));
     };
     base("set_general", "general", general, 1);
+    field("cache_policy", cache_policy, Bits(3, 16, 22));
     base("set_surface", "surface", surface, 4);
     base("set_dynamic", "dynamic", dynamic, 6);
     base("set_indirect", "indirect", indirect, 8);

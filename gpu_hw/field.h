@@ -48,6 +48,9 @@ constexpr Field Dword(uint8_t dword) { return {dword, 0, 31}; }
 constexpr Field Aligned(uint8_t dword, uint8_t low, uint8_t high) { return {dword, low, high, low}; }
 constexpr Field MinusOne(uint8_t dword, uint8_t low, uint8_t high) { return {dword, low, high, 0, 1}; }
 
+// The entry of i915's table of cache policies that uses L3 and the last-level cache, as a field holds it.
+inline constexpr uint8_t kCachedPolicy = 2 << 1;
+
 // The first dword of a command.
 struct Header {
   uint32_t opcode;

@@ -16,6 +16,7 @@ constexpr Generation kGen9Core = {
     .address_bits = 48,
     .has_int64_atomics = true,
     .local_memory_bytes = 64 << 10,
+    .l3_partition = 0x60000321,
     .max_scratch_bytes_per_thread = 2 << 20,
     .cache_line_bytes = 64,
     .max_buffer_surface_bytes = uint64_t{1} << 32,
@@ -65,7 +66,7 @@ constexpr Generation kGen12Lp = {
     .max_image_2d_size = 16384,
     .max_image_3d_size = 2048,
     .max_image_array_size = 2048,
-    .workarounds = {.fused_eus = true},
+    .workarounds = {.fused_eus = true, .base_addresses_need_3d = true},
 };
 
 }  // namespace heddle::hw

@@ -20,6 +20,8 @@ struct Workarounds {
   // A region with a 64-bit type, or of a 32 x 32-bit multiply, must keep each channel's bytes in the same place in the
   // source and the destination, and may be neither indirect nor an architecture register.
   bool aligned_64_bit_regions = false;
+  // STATE_BASE_ADDRESS takes effect only while the 3D pipeline is selected.
+  bool base_addresses_need_3d = false;
 };
 
 struct Generation {
@@ -47,6 +49,7 @@ struct Generation {
   uint32_t address_bits = 0;
   bool has_int64_atomics = false;  // In global memory.
   uint32_t local_memory_bytes = 0;
+  uint32_t l3_partition = 0;  // Where local memory is carved out of L3, the control register's value that does so.
   uint32_t max_scratch_bytes_per_thread = 0;
   uint32_t cache_line_bytes = 0;
   uint64_t max_buffer_surface_bytes = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <string_view>
 
@@ -31,6 +32,9 @@ struct InterfaceDescriptor {
   uint8_t cross_thread_registers = 0;
 
   uint64_t LocalMemoryBytes() const { return local_memory_size == 0 ? 0 : uint64_t{512} << local_memory_size; }
+  void SetLocalMemoryBytes(uint64_t at_least) {
+    local_memory_size = at_least == 0 ? 0 : std::bit_width((at_least - 1) / 1024) + 1;
+  }
 
   void Fields(auto&& field) {
     field("kernel_offset", kernel_offset, Aligned(0, 6, 47));
@@ -71,6 +75,7 @@ struct SurfaceState {
   Tiling tiling = Tiling::kLinear;
   uint16_t format = kRawFormat;
   bool array = false;
+  uint8_t cache_policy = kCachedPolicy;
   uint32_t layer_pitch = 0;  // In rows; in elements for a 1D array.
   uint32_t width = 1;
   uint32_t height = 1;
@@ -101,6 +106,7 @@ struct SurfaceState {
     field("array", array, Bit(0, 28));
     field("type", type, Bits(0, 29, 31));
     field("layer_pitch", layer_pitch, Field{.dword = 1, .low = 0, .high = 14, .shift = 2});
+    field("cache_policy", cache_policy, Bits(1, 24, 30));
     field("width", width, MinusOne(2, 0, 13));
     field("height", height, MinusOne(2, 16, 29));
     field("pitch", pitch, MinusOne(3, 0, 17));

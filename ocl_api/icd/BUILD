@@ -10,6 +10,7 @@ cc_library(
         "//isa_backend/compiler",
         "//ocl_api/devices/cpu",
         "//ocl_api/devices/cuda",
+        "//ocl_api/devices/gen",
         "//ocl_api/hal",
         "//platform/base:debug_switches",
         "//platform/base:status_macros",

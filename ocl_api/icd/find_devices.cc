@@ -15,6 +15,7 @@
 #include "isa_backend/compiler/compiler.h"
 #include "ocl_api/devices/cpu/cpu_device.h"
 #include "ocl_api/devices/cuda/cuda_device.h"
+#include "ocl_api/devices/gen/gen_device.h"
 #include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
 
@@ -24,6 +25,7 @@ namespace {
 using Devices = std::vector<std::unique_ptr<hal::Device>>;
 
 constexpr char kDefaultDevices[] = "nvidia,cpu";
+constexpr std::string_view kSimulatorPrefix = "sim:";
 constexpr uint32_t kMaxThreads = 4096;
 
 // An empty variable counts as unset.
@@ -68,10 +70,28 @@ absl::Status AddNvidia(Devices& devices) {
   return absl::OkStatus();
 }
 
+absl::Status AddIntel(Devices& devices) {
+  ASSIGN_OR_RETURN(Devices found, intel::CreateDevices(compiler::FindTarget));
+  std::ranges::move(found, std::back_inserter(devices));
+  return absl::OkStatus();
+}
+
+absl::Status AddSimulator(std::string_view name, Devices& devices) {
+  const DebugSwitches& switches = DebugSwitches::FromEnvironment();
+  const gen::sim::Options options = {.trace = switches.Has("sim-trace"),
+                                     .report_bounds = switches.Has("sim-bounds"),
+                                     .stats_path = switches.Text("sim-stats").value_or("")};
+  ASSIGN_OR_RETURN(auto device, intel::CreateSimulatedDevice(name, options, compiler::FindTarget));
+  devices.push_back(std::move(device));
+  return absl::OkStatus();
+}
+
 absl::Status Add(const std::string& kind, Devices& devices) {
   if (kind == "cpu") return AddCpu(devices);
   if (kind == "nvidia") return AddNvidia(devices);
-  return absl::InvalidArgumentError("HEDDLE_DEVICES takes a list of: cpu, nvidia");
+  if (kind == "intel") return AddIntel(devices);
+  if (kind.starts_with(kSimulatorPrefix)) return AddSimulator(kind.substr(kSimulatorPrefix.size()), devices);
+  return absl::InvalidArgumentError("HEDDLE_DEVICES takes a list of: cpu, nvidia, intel, sim:NAME");
 }
 
 }  // namespace

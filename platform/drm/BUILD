@@ -6,3 +6,13 @@ cc_library(
     name = "i915",
     hdrs = ["i915.h"],
 )
+
+cc_library(
+    name = "render_nodes",
+    srcs = ["render_nodes.cc"],
+    hdrs = ["render_nodes.h"],
+    deps = [
+        ":i915",
+        "//third_party:abseil",
+    ],
+)

@@ -87,7 +87,7 @@ cc_library(
     name = "transfers",
     srcs = ["transfers.cc"],
     hdrs = ["transfers.h"],
-    visibility = ["//ocl_api/devices/cuda:__pkg__"],
+    visibility = ["//ocl_api/devices:__subpackages__"],
     deps = [
         ":tuning",
         "//ocl_api/hal",

@@ -1,0 +1,74 @@
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+
+cc_library(
+    name = "gpu",
+    srcs = ["gpu.cc"],
+    hdrs = ["gpu.h"],
+    deps = [
+        "//gpu_hw:product",
+        "//platform/base:status_macros",
+        "//platform/drm:i915",
+        "//platform/os:mapping",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "batch",
+    srcs = [
+        "batch.cc",
+        "loaded_kernel.cc",
+    ],
+    hdrs = [
+        "batch.h",
+        "loaded_kernel.h",
+    ],
+    deps = [
+        ":gpu",
+        "//gpu_hw:layouts",
+        "//isa_backend/abi:gen_kernel",
+        "//ocl_api/hal",
+        "//platform/base:arithmetic",
+    ],
+)
+
+cc_library(
+    name = "stream",
+    srcs = [
+        "gen_stream.cc",
+        "timeline.cc",
+    ],
+    hdrs = [
+        "gen_stream.h",
+        "timeline.h",
+    ],
+    deps = [
+        ":batch",
+        "//ocl_api/devices/cpu:transfers",
+        "//platform/os:clock",
+        "//platform/task:pool",
+    ],
+)
+
+cc_library(
+    name = "gen",
+    srcs = ["gen_device.cc"],
+    hdrs = ["gen_device.h"],
+    visibility = ["//ocl_api/icd:__pkg__"],
+    deps = [
+        ":stream",
+        "//isa_backend/gen/sim:simulated_i915",
+        "//platform/drm:render_nodes",
+        "//platform/os:host_machine",
+    ],
+)
+
+cc_test(
+    name = "gen_device_test",
+    srcs = ["gen_device_test.cc"],
+    deps = [
+        ":gen",
+        "//isa_backend/gen/isa:assembler",
+        "//third_party:gtest_main",
+    ],
+)

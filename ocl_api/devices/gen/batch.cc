@@ -1,0 +1,294 @@
+#include "ocl_api/devices/gen/batch.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstring>
+
+#include "absl/strings/str_format.h"
+#include "gpu_hw/commands.h"
+#include "gpu_hw/state.h"
+#include "ocl_api/devices/gen/loaded_kernel.h"
+#include "platform/base/arithmetic.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::intel {
+namespace {
+
+using hw::kRegisterBytes;
+
+// The object is also the surface, dynamic and indirect heap. A binding table must lie in a heap's first 64 KiB.
+constexpr uint32_t kObjectBytes = 64 << 10;
+constexpr uint32_t kReportAt = 0x400;
+constexpr uint32_t kStateAt = 0x440;
+constexpr uint32_t kStateAlignment = 64;
+
+// The general heap starts this far before the scratch object, so that no private pointer is null.
+constexpr uint32_t kScratchOffset = 4096;
+// Of the buffer that payloads pass through: enough for the largest.
+constexpr uint16_t kUrbEntryRegisters = 0x400;
+
+// What the GPU writes back.
+struct Report {
+  uint64_t done;
+  uint64_t start_ticks;
+  uint64_t end_ticks;
+};
+
+Report& ReportIn(const Gpu::Object& object) { return *reinterpret_cast<Report*>(object.data() + kReportAt); }
+
+// Writes one launch into a batch's object. The first error sticks.
+class Recorder {
+ public:
+  Recorder(const Gpu& gpu, const Gpu::Object& object, const hal::Launch& launch)
+      : gpu_(gpu),
+        generation_(*gpu.product().generation),
+        object_(object),
+        launch_(launch),
+        kernel_(static_cast<const LoadedKernel&>(*launch.kernel)) {}
+
+  // Returns the size of the commands.
+  absl::StatusOr<uint32_t> Record(const Pinned* scratch, bool is_timed) {
+    RETURN_IF_ERROR(ShapeWalker());
+    WritePayload();
+    WriteSurfaces();
+    const uint32_t descriptor_at = Reserve(hw::InterfaceDescriptor::kDwords * sizeof(uint32_t));
+    Put(descriptor_at, descriptor_);
+
+    EmitState(scratch);
+    Emit(hw::MediaStateFlush());
+    Emit(hw::MediaInterfaceDescriptorLoad{hw::InterfaceDescriptor::kDwords * sizeof(uint32_t), descriptor_at});
+    if (is_timed) EmitWrite(hw::PipeControl::Write::kTimestamp, offsetof(Report, start_ticks));
+    Emit(walker_);
+    Emit(hw::MediaStateFlush());
+    if (is_timed) EmitWrite(hw::PipeControl::Write::kTimestamp, offsetof(Report, end_ticks));
+    EmitWrite(hw::PipeControl::Write::kImmediate, offsetof(Report, done));
+    Emit(hw::BatchBufferEnd());
+    if (command_bytes_ % 8 != 0) Emit(hw::Noop());
+    RETURN_IF_ERROR(status_);
+    return command_bytes_;
+  }
+
+  uint64_t PointerAt(uint32_t offset) const {
+    uint64_t pointer = 0;
+    std::memcpy(&pointer, &launch_.argument_block[offset], sizeof pointer);
+    return pointer;
+  }
+
+ private:
+  template <typename T>
+  T* At(uint32_t offset) const {
+    return reinterpret_cast<T*>(object_.data() + offset);
+  }
+
+  template <typename Structure>
+  void Put(uint32_t offset, const Structure& structure) {
+    status_.Update(hw::Pack(generation_, structure, {At<uint32_t>(offset), hw::DwordsOf<Structure>(generation_)}));
+  }
+
+  template <typename Command>
+  void Emit(const Command& command) {
+    Put(command_bytes_, command);
+    command_bytes_ += hw::DwordsOf<Command>(generation_) * sizeof(uint32_t);
+  }
+
+  // ShapeWalker has checked that all will fit.
+  uint32_t Reserve(uint32_t bytes) { return std::exchange(state_end_, RoundUp(state_end_ + bytes, kStateAlignment)); }
+
+  absl::Status ShapeWalker() {
+    const auto [size, counts] = launch_.Units(kernel_.tile);
+    const uint32_t width = kernel_.simd_width;
+    const uint64_t threads = DivideRoundingUp(Volume(size), width);
+    const uint32_t max_threads = std::min(generation_.max_threads_per_group, gpu_.product().ThreadsPerSubslice());
+    if (threads > max_threads) {
+      return absl::ResourceExhaustedError(absl::StrFormat(
+          "a work-group needs %d threads, past the %d that the GPU runs together", threads, max_threads));
+    }
+    if (std::ranges::max(counts) > UINT32_MAX) {
+      return absl::ResourceExhaustedError("the GPU counts at most 2^32 - 1 work-groups in a dimension");
+    }
+    const uint64_t common_registers = std::max<uint64_t>(DivideRoundingUp(kernel_.needs.pushed_dwords.size(), 8), 1);
+    if (common_registers >= hw::kRegisterCount || launch_.argument_block.size() > kObjectBytes / 4) {
+      return absl::ResourceExhaustedError("the kernel's arguments are too large");
+    }
+    group_size_ = size;
+    walker_.threads[0] = descriptor_.threads = threads;
+    walker_.width = static_cast<hw::GpgpuWalker::Width>(std::countr_zero(width / 8));
+    std::ranges::copy(counts, walker_.end_group.begin());
+    walker_.right_mask = ~0U >> (32 - (Volume(size) - (threads - 1) * width));
+    descriptor_.kernel_sets_denormals = true;
+    descriptor_.barrier = kernel_.needs.uses_barrier;
+    descriptor_.SetLocalMemoryBytes(launch_.local_bytes);
+    descriptor_.cross_thread_registers = common_registers;
+    descriptor_.per_thread_registers = kernel_.needs.local_id_dimensions * IdsPerDimension() * 2 / kRegisterBytes;
+    return absl::OkStatus();
+  }
+
+  uint32_t IdsPerDimension() const { return std::max(kernel_.simd_width, kRegisterBytes / 2); }
+
+  void WritePayload() {
+    const uint32_t common_bytes = descriptor_.cross_thread_registers * kRegisterBytes;
+    const uint32_t own_bytes = descriptor_.per_thread_registers * kRegisterBytes;
+    walker_.payload_bytes = RoundUp(common_bytes + descriptor_.threads * own_bytes, kStateAlignment);
+    walker_.payload_offset = Reserve(walker_.payload_bytes);
+
+    uint32_t* pushed = At<uint32_t>(walker_.payload_offset);
+    for (const uint32_t dword : kernel_.needs.pushed_dwords) {
+      if (dword >= GenKernel::kConstantsAddressLow) {
+        *pushed++ = kernel_.constants_address >> (dword == GenKernel::kConstantsAddressLow ? 0 : 32);
+      } else {
+        const std::span<const std::byte> rest = launch_.argument_block.subspan(dword * sizeof(uint32_t));
+        std::memcpy(pushed++, rest.data(), std::min(rest.size(), sizeof(uint32_t)));
+      }
+    }
+    uint64_t run = 1;  // How many work-items in a row have the same id in this dimension.
+    for (uint32_t dimension = 0; dimension < kernel_.needs.local_id_dimensions; run *= group_size_[dimension++]) {
+      uint16_t* ids = At<uint16_t>(walker_.payload_offset + common_bytes) + dimension * IdsPerDimension();
+      uint32_t id = 0, repeats = 0;
+      for (uint32_t thread = 0; thread < descriptor_.threads; ++thread, ids += own_bytes / 2) {
+        for (uint32_t lane = 0; lane < kernel_.simd_width; ++lane) {
+          ids[lane] = id;
+          if (++repeats < run) continue;
+          repeats = 0;
+          if (++id == group_size_[dimension]) id = 0;
+        }
+      }
+    }
+  }
+
+  // A surface reaches to the end of its object, so an overrun harms no other.
+  hw::SurfaceState StateOf(const GenSurface& surface) {
+    uint64_t address = kernel_.constants_address;
+    if (surface.kind == GenSurface::Kind::kArgument) {
+      address = PointerAt(kernel_.argument_offsets[surface.argument]);
+    } else if (surface.kind == GenSurface::Kind::kArgumentBlock) {
+      if (arguments_at_ == 0) arguments_at_ = Reserve(launch_.argument_block.size());
+      std::ranges::copy(launch_.argument_block, At<std::byte>(arguments_at_));
+      address = object_.pinned().address + arguments_at_;
+    }
+    const std::optional<Pinned> object = gpu_.ObjectAt(address);
+    if (!object) return {};
+    hw::SurfaceState state = {.type = hw::SurfaceState::Type::kBuffer, .address = address};
+    state.SetBufferElements(std::min(object->End() - address, kSmallBufferBytes));
+    return state;
+  }
+
+  void WriteSurfaces() {
+    uint32_t entry_at = descriptor_.binding_table_offset = Reserve(kernel_.needs.surfaces.size() * sizeof(uint32_t));
+    for (const GenSurface& surface : kernel_.needs.surfaces) {
+      const uint32_t state_at = Reserve(hw::SurfaceState::kDwords * sizeof(uint32_t));
+      Put(state_at, StateOf(surface));
+      Put(std::exchange(entry_at, entry_at + sizeof(uint32_t)), hw::BindingTableEntry{state_at});
+    }
+  }
+
+  // Each change of pipeline or base address needs the work before it flushed, and the caches of state invalidated.
+  void EmitState(const Pinned* scratch) {
+    using Heap = hw::StateBaseAddress::Heap;
+    const hw::PipeControl flush = {.flush_data_cache = true, .stall = true};
+    const hw::PipeControl invalidate = {.invalidate_state_cache = true,
+                                        .invalidate_constant_cache = true,
+                                        .invalidate_texture_cache = true,
+                                        .invalidate_instruction_cache = true};
+    const Heap own = {true, object_.pinned().address, true, kObjectBytes};
+    const Pinned& code = kernel_.object->pinned();
+    Emit(flush);
+    if (generation_.l3_partition != 0)
+      Emit(hw::LoadRegisterImmediate{hw::kL3ControlRegister, generation_.l3_partition});
+    if (generation_.workarounds.base_addresses_need_3d) Emit(hw::PipelineSelect{hw::PipelineSelect::Pipeline::k3d});
+    Emit(hw::StateBaseAddress{
+        .general = scratch ? Heap{true, scratch->address - kScratchOffset, true,
+                                  static_cast<uint32_t>(scratch->bytes + kScratchOffset)}
+                           : Heap{true, 0, true, 0},
+        .surface = {true, own.base},
+        .dynamic = own,
+        .indirect = own,
+        .instruction = {true, code.address, true, static_cast<uint32_t>(code.bytes)},
+    });
+    Emit(invalidate);
+    Emit(hw::PipelineSelect());
+    Emit(flush);
+    Emit(hw::MediaVfeState{
+        .scratch_size = static_cast<uint8_t>(scratch ? std::countr_zero(kernel_.scratch_bytes / 1024) : 0),
+        .scratch_offset = scratch ? kScratchOffset : 0,
+        .urb_entries = 1,
+        .max_threads = gpu_.eus() * gpu_.product().threads_per_eu,
+        .urb_entry_registers = kUrbEntryRegisters,
+    });
+  }
+
+  void EmitWrite(hw::PipeControl::Write write, uint32_t offset) {
+    Emit(hw::PipeControl{.flush_data_cache = true,
+                         .stall = true,
+                         .write = write,
+                         .address = object_.pinned().address + kReportAt + offset,
+                         .immediate = 1});
+  }
+
+  const Gpu& gpu_;
+  const hw::Generation& generation_;
+  const Gpu::Object& object_;
+  const hal::Launch& launch_;
+  const LoadedKernel& kernel_;
+
+  Extent group_size_ = {};
+  hw::InterfaceDescriptor descriptor_;
+  hw::GpgpuWalker walker_;
+  uint32_t arguments_at_ = 0;
+  uint32_t command_bytes_ = 0;
+  uint32_t state_end_ = kStateAt;
+  absl::Status status_;
+};
+
+}  // namespace
+
+// Threads are numbered as if a slice had at least four subslices and an EU eight threads.
+uint64_t ScratchBytes(const hw::Product& product, uint32_t bytes_per_thread) {
+  return uint64_t{bytes_per_thread} * std::max(product.subslices, 4 * product.slices) * product.eus_per_subslice * 8;
+}
+
+absl::StatusOr<Batch> Batch::Create(Gpu& gpu) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Gpu::Object> object, gpu.Allocate(kObjectBytes));
+  return Batch(gpu, std::move(object));
+}
+
+absl::Status Batch::Record(const hal::Launch& launch, const Pinned* scratch, bool is_timed) {
+  ReportIn(*object_).done = 0;
+  Recorder recorder(*gpu_, *object_, launch);
+  ASSIGN_OR_RETURN(command_bytes_, recorder.Record(scratch, is_timed));
+
+  objects_.clear();
+  // The streams order their own work, so the kernel's implicit fences would only hold other streams up.
+  const auto use = [&](const std::optional<Pinned>& object) {
+    if (!object || std::ranges::count(objects_, object->handle, &drm_i915_gem_exec_object2::handle) > 0) return;
+    objects_.push_back({.handle = object->handle,
+                        .offset = drm::CanonicalAddress(object->address),
+                        .flags = EXEC_OBJECT_PINNED | EXEC_OBJECT_SUPPORTS_48B_ADDRESS | EXEC_OBJECT_ASYNC});
+  };
+  const auto& kernel = static_cast<const LoadedKernel&>(*launch.kernel);
+  for (const uint32_t offset : kernel.pointer_offsets) use(gpu_->ObjectAt(recorder.PointerAt(offset)));
+  if (launch.header.printf_buffer != 0) use(gpu_->ObjectAt(launch.header.printf_buffer));
+  if (scratch) use(*scratch);
+  use(kernel.object->pinned());
+  use(object_->pinned());  // The batch comes last.
+  return absl::OkStatus();
+}
+
+absl::Status Batch::Submit(uint32_t context) {
+  drm_i915_gem_execbuffer2 request = {.buffers_ptr = reinterpret_cast<uintptr_t>(objects_.data()),
+                                      .buffer_count = static_cast<uint32_t>(objects_.size()),
+                                      .batch_len = command_bytes_,
+                                      .flags = I915_EXEC_RENDER | I915_EXEC_NO_RELOC};
+  i915_execbuffer2_set_context_id(request, context);
+  return gpu_->Call("to run a kernel", DRM_IOCTL_I915_GEM_EXECBUFFER2, &request);
+}
+
+bool Batch::IsDone() const { return std::atomic_ref(ReportIn(*object_).done).load(std::memory_order_acquire) != 0; }
+
+uint64_t Batch::Nanoseconds() const {
+  const Report& report = ReportIn(*object_);
+  const uint64_t ticks = (report.end_ticks - report.start_ticks) % (uint64_t{1} << hw::kTimestampBits);
+  return static_cast<unsigned __int128>(ticks) * 1'000'000'000 / gpu_->timestamp_hz();
+}
+
+}  // namespace heddle::intel

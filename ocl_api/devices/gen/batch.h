@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "ocl_api/devices/gen/gpu.h"
+#include "ocl_api/hal/work.h"
+
+namespace heddle::intel {
+
+// The commands and the state of one launch, in one buffer object that is used again and again. A batch sets all the
+// state that it needs, so it runs in any context.
+class Batch {
+ public:
+  static absl::StatusOr<Batch> Create(Gpu& gpu);
+
+  // `scratch` has ScratchBytes for the kernel's needs. It is null if there are none.
+  absl::Status Record(const hal::Launch& launch, const Pinned* scratch, bool is_timed);
+  absl::Status Submit(uint32_t context);
+
+  uint32_t handle() const { return object_->pinned().handle; }
+  // Whether the GPU has run it to the end, and its results are in memory.
+  bool IsDone() const;
+  // Of a timed batch that is done.
+  uint64_t Nanoseconds() const;
+
+ private:
+  Batch(Gpu& gpu, std::unique_ptr<Gpu::Object> object) : gpu_(&gpu), object_(std::move(object)) {}
+
+  Gpu* gpu_;
+  std::unique_ptr<Gpu::Object> object_;
+  std::vector<drm_i915_gem_exec_object2> objects_;
+  uint32_t command_bytes_ = 0;
+};
+
+// The size of the object that gives every hardware thread this much.
+uint64_t ScratchBytes(const hw::Product& product, uint32_t bytes_per_thread);
+
+}  // namespace heddle::intel

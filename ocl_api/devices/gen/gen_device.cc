@@ -1,0 +1,124 @@
+#include "ocl_api/devices/gen/gen_device.h"
+
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "isa_backend/gen/sim/simulated_i915.h"
+#include "ocl_api/devices/cpu/transfers.h"
+#include "ocl_api/devices/gen/gen_stream.h"
+#include "ocl_api/devices/gen/gpu.h"
+#include "ocl_api/devices/gen/loaded_kernel.h"
+#include "platform/base/status_macros.h"
+#include "platform/drm/render_nodes.h"
+#include "platform/os/host_machine.h"
+
+namespace heddle::intel {
+namespace {
+
+// The last-level cache of a typical processor with these GPUs. Larger transfers write around it.
+constexpr uint64_t kSharedCacheBytes = 8 << 20;
+
+task::Pool& SharedPool() {
+  static task::Pool& pool = task::Pool::Create(os::DescribeHostMachine().usable_cores);
+  return pool;
+}
+
+class GenMemory final : public hal::Memory {
+ public:
+  GenMemory(std::unique_ptr<Gpu::Object> object, const cpu::Transfers& transfers)
+      : Memory(object->pinned().address, object->data()), object_(std::move(object)), transfers_(transfers) {}
+
+ private:
+  absl::Status CopyNow(const hal::Copy& copy) override {
+    transfers_.Copy(copy);
+    return absl::OkStatus();
+  }
+
+  std::unique_ptr<Gpu::Object> object_;
+  const cpu::Transfers& transfers_;
+};
+
+hal::DeviceInfo Describe(const Gpu& gpu, TargetInfo target, std::string_view name_suffix) {
+  const hw::Product& product = gpu.product();
+  const uint64_t memory_bytes = os::DescribeHostMachine().memory_bytes;
+  const uint64_t group_size = target.max_work_group_size;
+  return {.target = std::move(target),
+          .kind = hal::DeviceKind::kGpu,
+          .name = absl::StrFormat("Intel %s%s", product.description, name_suffix),
+          .vendor = "Intel",
+          .vendor_id = hw::kIntelVendorId,
+          .compute_units = gpu.eus(),
+          .max_local_size = {group_size, group_size, group_size},
+          .preferred_group_multiple = 32,
+          .memory_bytes = memory_bytes,
+          .max_allocation_bytes = memory_bytes / 2,
+          .cache_bytes = uint64_t{product.l3_kib} << 10,
+          .cache_line_bytes = product.generation->cache_line_bytes,
+          .shares_host_memory = true,
+          .has_dedicated_local_memory = true};
+}
+
+class GenDevice final : public hal::Device {
+ public:
+  GenDevice(std::unique_ptr<Gpu> gpu, hal::DeviceInfo info)
+      : gpu_(std::move(gpu)), info_(std::move(info)), transfers_(SharedPool(), kSharedCacheBytes) {}
+
+  const hal::DeviceInfo& info() const override { return info_; }
+
+  absl::StatusOr<std::unique_ptr<hal::Memory>> Allocate(uint64_t bytes) override {
+    ASSIGN_OR_RETURN(std::unique_ptr<Gpu::Object> object, gpu_->Allocate(bytes));
+    return std::make_unique<GenMemory>(std::move(object), transfers_);
+  }
+
+  std::unique_ptr<hal::Memory> Import(std::span<std::byte> host) override {
+    absl::StatusOr<std::unique_ptr<Gpu::Object>> object = gpu_->Import(host);
+    return object.ok() ? std::make_unique<GenMemory>(*std::move(object), transfers_) : nullptr;
+  }
+
+  absl::StatusOr<std::unique_ptr<hal::Kernel>> Load(const KernelAbi& abi, const KernelCode& code) override {
+    return LoadedKernel::Load(*gpu_, abi, code);
+  }
+
+  absl::StatusOr<std::shared_ptr<hal::Stream>> CreateStream() override {
+    return std::make_shared<GenStream>(*gpu_, SharedPool(), transfers_);
+  }
+
+ private:
+  const std::unique_ptr<Gpu> gpu_;
+  const hal::DeviceInfo info_;
+  const cpu::Transfers transfers_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<hal::Device>> CreateDevice(std::unique_ptr<drm::I915> node, std::string_view name_suffix,
+                                                          TargetFinder find_target) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Gpu> gpu, Gpu::Create(std::move(node)));
+  ASSIGN_OR_RETURN(TargetInfo target, find_target(gpu->product().name));
+  hal::DeviceInfo info = Describe(*gpu, std::move(target), name_suffix);
+  return std::make_unique<GenDevice>(std::move(gpu), std::move(info));
+}
+
+absl::StatusOr<std::vector<std::unique_ptr<hal::Device>>> CreateDevices(TargetFinder find_target) {
+  ASSIGN_OR_RETURN(std::vector<std::unique_ptr<drm::I915>> nodes, drm::OpenRenderNodes());
+  std::vector<std::unique_ptr<hal::Device>> devices;
+  absl::Status trouble;
+  for (std::unique_ptr<drm::I915>& node : nodes) {
+    absl::StatusOr<std::unique_ptr<hal::Device>> device = CreateDevice(std::move(node), "", find_target);
+    trouble.Update(device.status());
+    if (device.ok()) devices.push_back(*std::move(device));
+  }
+  if (devices.empty()) RETURN_IF_ERROR(trouble);
+  return devices;
+}
+
+absl::StatusOr<std::unique_ptr<hal::Device>> CreateSimulatedDevice(std::string_view product,
+                                                                   const gen::sim::Options& options,
+                                                                   TargetFinder find_target) {
+  const hw::Product* found = hw::FindProduct(product);
+  if (found == nullptr) return absl::NotFoundError(absl::StrFormat("there is no Intel GPU named '%s'", product));
+  ASSIGN_OR_RETURN(std::unique_ptr<drm::I915> node, gen::sim::OpenSimulatedI915(*found, options, SharedPool()));
+  return CreateDevice(std::move(node), " (simulated)", find_target);
+}
+
+}  // namespace heddle::intel

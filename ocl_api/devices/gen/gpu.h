@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "gpu_hw/product.h"
+#include "platform/drm/i915.h"
+#include "platform/os/mapping.h"
+
+namespace heddle::intel {
+
+// A buffer object as a submission names it. Every object is host memory, pinned at its host address, so a pointer means
+// the same to both sides.
+struct Pinned {
+  uint32_t handle = 0;
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+
+  uint64_t End() const { return address + bytes; }
+};
+
+// One open GPU and its buffer objects.
+class Gpu {
+ public:
+  class Object {
+   public:
+    Object(Gpu& gpu, Pinned pinned, os::Mapping pages) : gpu_(gpu), pinned_(pinned), pages_(std::move(pages)) {}
+    Object(const Object&) = delete;
+    Object& operator=(const Object&) = delete;
+    ~Object();
+
+    const Pinned& pinned() const { return pinned_; }
+    std::byte* data() const { return reinterpret_cast<std::byte*>(pinned_.address); }
+
+   private:
+    Gpu& gpu_;
+    Pinned pinned_;
+    os::Mapping pages_;  // Empty if the memory is the application's.
+  };
+
+  // NotFound for a chip that is not in the tables.
+  static absl::StatusOr<std::unique_ptr<Gpu>> Create(std::unique_ptr<drm::I915> node);
+
+  const hw::Product& product() const { return *product_; }
+  // These are the part's own, which may have units fused off.
+  uint32_t eus() const { return eus_; }
+  uint32_t timestamp_hz() const { return timestamp_hz_; }
+
+  // `what` names the call in the error.
+  absl::Status Call(const char* what, uint32_t request, void* argument) const;
+
+  // Zeroed, in whole pages.
+  absl::StatusOr<std::unique_ptr<Object>> Allocate(uint64_t bytes);
+  // Fails unless `host` is whole pages that no other object has.
+  absl::StatusOr<std::unique_ptr<Object>> Import(std::span<std::byte> host);
+  std::optional<Pinned> ObjectAt(uint64_t address) const;
+
+ private:
+  explicit Gpu(std::unique_ptr<drm::I915> node) : node_(std::move(node)) {}
+
+  absl::StatusOr<int> Parameter(int number) const;
+  absl::StatusOr<std::unique_ptr<Object>> Pin(std::span<std::byte> host, os::Mapping pages);
+
+  std::unique_ptr<drm::I915> node_;
+  const hw::Product* product_ = nullptr;
+  uint32_t eus_ = 0;
+  uint32_t timestamp_hz_ = 0;
+
+  mutable std::mutex mutex_;
+  std::map<uint64_t, Pinned> objects_;  // By end address.
+};
+
+}  // namespace heddle::intel

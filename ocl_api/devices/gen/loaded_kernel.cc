@@ -1,0 +1,80 @@
+#include "ocl_api/devices/gen/loaded_kernel.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "platform/base/arithmetic.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::intel {
+namespace {
+
+// How far an EU may fetch past the last instruction.
+constexpr uint64_t kPrefetchBytes = 512;
+
+bool IsPointer(const KernelArgument& argument) {
+  return argument.kind == ArgumentKind::kGlobal || argument.kind == ArgumentKind::kConstant;
+}
+
+// A binary may come from anywhere, and launches index host memory with these numbers.
+bool IsConsistent(const hw::Generation& generation, const GenKernel& kernel, const KernelAbi& abi,
+                  const KernelCode& code) {
+  const auto is_pushable = [&](uint32_t dword) {
+    return dword == GenKernel::kConstantsAddressLow || dword == GenKernel::kConstantsAddressHigh ||
+           uint64_t{dword} * 4 < abi.argument_block_bytes;
+  };
+  const auto is_bindable = [&](const GenSurface& surface) {
+    return surface.kind != GenSurface::Kind::kArgument ||
+           (surface.argument < abi.arguments.size() && IsPointer(abi.arguments[surface.argument]));
+  };
+  const auto is_in_constants = [&](uint64_t offset) { return offset + sizeof(uint64_t) <= kernel.constants.size(); };
+  return (code.simd_width == 8 || code.simd_width == 16 || code.simd_width == 32) && kernel.local_id_dimensions <= 3 &&
+         (!code.tile || Volume(*code.tile) > 0) && kernel.surfaces.size() <= generation.max_binding_table_entries &&
+         std::ranges::all_of(kernel.pushed_dwords, is_pushable) && std::ranges::all_of(kernel.surfaces, is_bindable) &&
+         std::ranges::all_of(kernel.constant_pointers, is_in_constants);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<LoadedKernel>> LoadedKernel::Load(Gpu& gpu, const KernelAbi& abi,
+                                                                 const KernelCode& code) {
+  const hw::Generation& generation = *gpu.product().generation;
+  auto kernel = std::make_unique<LoadedKernel>();
+  ASSIGN_OR_RETURN(kernel->needs, ReadGenKernel(code.image));
+  if (!IsConsistent(generation, kernel->needs, abi, code)) {
+    return absl::InvalidArgumentError(absl::StrFormat("the code of kernel '%s' is damaged", abi.name));
+  }
+  if (code.private_bytes > generation.max_scratch_bytes_per_thread) {
+    return absl::ResourceExhaustedError(
+        absl::StrFormat("kernel '%s' needs %d bytes of scratch for each thread, past the %d that the GPU has", abi.name,
+                        code.private_bytes, generation.max_scratch_bytes_per_thread));
+  }
+  kernel->simd_width = code.simd_width;
+  kernel->tile = code.tile;
+  if (code.private_bytes > 0) kernel->scratch_bytes = std::bit_ceil(std::max<uint32_t>(code.private_bytes, 1024));
+  for (const KernelArgument& argument : abi.arguments) {
+    kernel->argument_offsets.push_back(argument.offset);
+    if (IsPointer(argument)) kernel->pointer_offsets.push_back(argument.offset);
+  }
+
+  const std::string instructions = std::exchange(kernel->needs.instructions, {});
+  const std::string constants = std::exchange(kernel->needs.constants, {});
+  const uint64_t constants_at = RoundUp(instructions.size() + kPrefetchBytes, kMaxTypeAlignment);
+  ASSIGN_OR_RETURN(kernel->object, gpu.Allocate(constants_at + constants.size() + kMaxTypeAlignment));
+  std::byte* const data = kernel->object->data();
+  kernel->constants_address = kernel->object->pinned().address + constants_at;
+  std::memcpy(data, instructions.data(), instructions.size());
+  std::memcpy(data + constants_at, constants.data(), constants.size());
+  for (const uint32_t offset : kernel->needs.constant_pointers) {
+    uint64_t pointer = 0;
+    std::memcpy(&pointer, data + constants_at + offset, sizeof pointer);
+    pointer += kernel->constants_address;
+    std::memcpy(data + constants_at + offset, &pointer, sizeof pointer);
+  }
+  return kernel;
+}
+
+}  // namespace heddle::intel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "isa_backend/abi/gen_kernel.h"
+#include "ocl_api/devices/gen/gpu.h"
+#include "ocl_api/hal/device.h"
+
+namespace heddle::intel {
+
+struct LoadedKernel final : hal::Kernel {
+  static absl::StatusOr<std::unique_ptr<LoadedKernel>> Load(Gpu& gpu, const KernelAbi& abi, const KernelCode& code);
+
+  std::unique_ptr<Gpu::Object> object;  // The instructions, and then the constants.
+  uint64_t constants_address = 0;
+
+  GenKernel needs;  // Without the instructions and the constants.
+  uint32_t simd_width = 0;
+  std::optional<Extent> tile;
+  uint32_t scratch_bytes = 0;  // For each thread: zero, or a power of two from 1 KiB.
+
+  // In the argument block.
+  std::vector<uint32_t> argument_offsets;
+  std::vector<uint32_t> pointer_offsets;
+};
+
+}  // namespace heddle::intel
