@@ -14,10 +14,12 @@ cc_library(
         ":private_memory",
         ":rewrite_ids",
         ":unit_loops",
+        ":unroll_row_walks",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/cpu/vectoriser",
         "//isa_backend/transforms:bind_arguments",
         "//isa_backend/transforms:canonicalise_flow",
+        "//isa_backend/transforms:narrow_integers",
         "//isa_backend/transforms:pack_narrow_accesses",
         "//isa_backend/transforms:pipeline",
         "//isa_backend/transforms:specialise",
@@ -146,6 +148,22 @@ cc_library(
         "//isa_backend/abi:cpu_entry",
         "//isa_backend/ir:address_space",
         "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "unroll_row_walks",
+    srcs = ["unroll_row_walks.cc"],
+    hdrs = ["unroll_row_walks.h"],
+    deps = [
+        ":layout",
+        "//isa_backend/analysis:access_groups",
+        "//isa_backend/analysis:address_form",
+        "//isa_backend/transforms:canonicalise_flow",
+        "//isa_backend/transforms:expand_memory_intrinsics",
+        "//isa_backend/transforms:pipeline",
+        "//isa_backend/transforms:unroll",
         "@llvm",
     ],
 )

@@ -7,9 +7,11 @@
 #include "isa_backend/cpu/private_memory.h"
 #include "isa_backend/cpu/rewrite_ids.h"
 #include "isa_backend/cpu/unit_loops.h"
+#include "isa_backend/cpu/unroll_row_walks.h"
 #include "isa_backend/cpu/vectoriser/vectoriser.h"
 #include "isa_backend/transforms/bind_arguments.h"
 #include "isa_backend/transforms/canonicalise_flow.h"
+#include "isa_backend/transforms/narrow_integers.h"
 #include "isa_backend/transforms/pack_narrow_accesses.h"
 #include "isa_backend/transforms/specialise.h"
 #include "llvm/IR/Verifier.h"
@@ -21,7 +23,7 @@ namespace {
 using transforms::KernelRequest;
 using transforms::PassRunner;
 
-// Invalid IR would make LLVM end the host process, so this is always on.
+// Invalid IR could crash the host process, so this is always on.
 absl::Status Validate(const llvm::Function& function, llvm::StringRef stage, const BackendOptions& options) {
   if (options.print_stages) llvm::errs() << "; After " << stage << "\n" << function;
   std::string problems;
@@ -49,18 +51,23 @@ absl::StatusOr<llvm::Function*> PrepareScalarKernel(llvm::Module& module, const 
     Specialise(*kernel, request);
   }
   RETURN_IF_ERROR(transforms::OptimiseKernel(*kernel, passes));
-  transforms::PackNarrowAccesses(*kernel, passes, request.assumptions.small_buffers);
+
   transforms::CanonicaliseFlow(*kernel, passes);
   return kernel;
 }
 
-Layout LayOut(llvm::Function& kernel, const KernelRequest& request, const BackendOptions& options) {
+Layout LayOut(llvm::Function& kernel, const KernelRequest& request, const BackendOptions& options, PassRunner& passes) {
   const KernelTraits traits = FindTraits(kernel);
   if (traits.uses_sub_groups) {
     LowerSubGroupIds(kernel, SimplestLayout(request, traits));
     Specialise(kernel, request);
   }
-  return ChooseLayout(kernel, request, traits, options.parts);
+  const Layout layout = ChooseLanes(kernel, request, traits);
+  UnrollRowWalks(kernel, layout, request.assumptions, passes);
+  // After unrolling, which makes neighbours, and after the last instcombine, which would widen again.
+  transforms::PackNarrowAccesses(kernel, passes, request.assumptions.small_buffers);
+  transforms::NarrowIntegers(kernel);
+  return ChooseParts(kernel, request, layout, options.parts);
 }
 
 absl::StatusOr<llvm::Function*> VectoriseKernel(llvm::Function& kernel, const Layout& layout,
@@ -114,7 +121,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequ
                                           const BackendOptions& options) {
   PassRunner passes;
   ASSIGN_OR_RETURN(llvm::Function * kernel, PrepareScalarKernel(module, request, passes));
-  const Layout layout = LayOut(*kernel, request, options);
+  const Layout layout = LayOut(*kernel, request, options, passes);
   PrivateMemory memory;
   PlacePrivateVariables(*kernel, layout, memory);
   RETURN_IF_ERROR(Validate(*kernel, "scalar optimisation", options));
@@ -129,6 +136,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequ
   RETURN_IF_ERROR(Validate(entry, "unit loops", options));
 
   OptimiseEntry(entry, request, *machine);
+  RETURN_IF_ERROR(Validate(entry, "vector optimisation", options));
   KernelCode code = DescribeUnits(layout, barriers, memory.bytes_per_step());
   ASSIGN_OR_RETURN(code.image, Emit(module, *machine, options.output));
   return code;

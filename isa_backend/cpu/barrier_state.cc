@@ -31,7 +31,7 @@ llvm::SmallVector<Instruction*> FindBarriers(llvm::Function& step) {
 
 // The same analysis as for lanes, one level up: here what varies is what differs from step to step.
 analysis::Shape ShapeAcrossSteps(const Layout& layout, Primitive primitive, const llvm::CallInst& call) {
-  if (primitive == Primitive::kPrivateMemory) return {};
+  if (primitive == Primitive::kPrivateMemory || primitive == Primitive::kSubGroupId) return {};
   if (primitive != Primitive::kLocalId && primitive != Primitive::kGlobalId) return analysis::Shape::Uniform();
   const unsigned dimension = ir::LiteralOperand(call);
   const bool has_one_step = layout.extent && (*layout.extent)[dimension] <= layout.StepShape()[dimension];

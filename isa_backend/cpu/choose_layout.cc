@@ -12,13 +12,17 @@ namespace {
 
 // The estimate is rough, and dimension 0 is what programs are written for.
 constexpr double kRequiredGain = 1.3;
-// Two FMA pipes of latency four. Divergent loops waste more lanes the more there are, and run out of mask registers.
-constexpr unsigned kMaxParts = 8;
-constexpr unsigned kMaxDivergentParts = 4;
+// Two FMA pipes of latency four keep eight sums busy. Elsewhere, out-of-order execution helps or lanes diverge.
+constexpr unsigned kMaxLoopParts = 8;
+constexpr unsigned kMaxParts = 4;
 // In instructions of the scalar kernel times parts; compile time grows with it.
-constexpr unsigned kCodeBudget = 1200;
+constexpr unsigned kCodeBudget = 400;
+constexpr unsigned kHotCodeBudget = 2000;
 // For constants and values that parts share.
 constexpr unsigned kReservedRegisters = 4;
+
+// With the local size unknown, KernelCode can state the need for private memory only for the simplest layout.
+bool IsFixed(const Layout& layout) { return layout.has_groups && !layout.extent; }
 
 unsigned LanesFor(const TargetInfo& target, const Layout& layout, unsigned dimension) {
   const uint64_t native = target.vector_bits / 32;
@@ -55,17 +59,22 @@ class Chooser {
     return best;
   }
 
-  unsigned AffordableParts(const Layout& layout, const KernelTraits& traits) const {
-    // Out-of-order execution overlaps the steps of a kernel without loops by itself.
-    if (order_.loops().empty() && !traits.uses_barriers) return 1;
+  unsigned AffordableParts(const Layout& layout) const {
+    // The runtime names the global size only for a kernel that has run long enough to repay more compiling.
+    const bool is_hot = request_.assumptions.global_size.has_value();
+    if (!is_hot && order_.loops().empty()) return 1;
     const analysis::ShapeAnalysis shapes = AnalyseShapes(order_, layout, request_.assumptions);
-    const bool diverges = llvm::any_of(order_.loops().getLoopsInPreorder(),
-                                       [&](const llvm::Loop* loop) { return shapes.divergence().IsDivergent(loop); });
-    const unsigned registers = request_.target.vector_bits == 512 ? 32 : 16;
-    const unsigned by_registers =
-        (registers - kReservedRegisters) / std::max(EstimateRegisters(order_, shapes, request_.target), 1U);
-    const unsigned by_size = kCodeBudget / kernel_.getInstructionCount();
-    return std::bit_floor(std::max(std::min({by_registers, by_size, diverges ? kMaxDivergentParts : kMaxParts}), 1U));
+    const auto loops = order_.loops().getLoopsInPreorder();
+    const bool has_only_uniform_loops = !loops.empty() && llvm::none_of(loops, [&](const llvm::Loop* loop) {
+      return shapes.divergence().IsDivergent(loop);
+    });
+    const unsigned registers = (request_.target.vector_bits == 512 ? 32 : 16) - kReservedRegisters;
+    const unsigned needed = std::max(EstimateRegisters(order_, shapes, request_.target), 1U);
+    // A second chain of dependent instructions gains more than spilling it costs.
+    const unsigned by_registers = std::max(registers / needed, is_hot && needed <= registers ? 2U : 1U);
+    const unsigned by_size = (is_hot ? kHotCodeBudget : kCodeBudget) / kernel_.getInstructionCount();
+    return std::bit_floor(
+        std::max(std::min({by_registers, by_size, has_only_uniform_loops ? kMaxLoopParts : kMaxParts}), 1U));
   }
 
   // Takes the most parts, up to `limit`, that fit evenly in some dimension.
@@ -134,15 +143,16 @@ Layout SimplestLayout(const transforms::KernelRequest& request, const KernelTrai
   return layout;
 }
 
-Layout ChooseLayout(llvm::Function& kernel, const transforms::KernelRequest& request, const KernelTraits& traits,
-                    std::optional<unsigned> forced_parts) {
-  Layout layout = SimplestLayout(request, traits);
-  // The size of a unit's private memory is stated for this layout.
-  if (layout.has_groups && !layout.extent) return layout;
+Layout ChooseLanes(llvm::Function& kernel, const transforms::KernelRequest& request, const KernelTraits& traits) {
+  const Layout layout = SimplestLayout(request, traits);
+  return IsFixed(layout) || traits.uses_sub_groups ? layout : Chooser(kernel, request).WithBestLanes(layout);
+}
+
+Layout ChooseParts(llvm::Function& kernel, const transforms::KernelRequest& request, const Layout& layout,
+                   std::optional<unsigned> forced_parts) {
+  if (IsFixed(layout) || layout.lanes == 1) return layout;
   const Chooser chooser(kernel, request);
-  if (!traits.uses_sub_groups) layout = chooser.WithBestLanes(layout);
-  if (layout.lanes == 1) return layout;
-  return chooser.WithBestParts(layout, forced_parts ? *forced_parts : chooser.AffordableParts(layout, traits));
+  return chooser.WithBestParts(layout, forced_parts ? *forced_parts : chooser.AffordableParts(layout));
 }
 
 }  // namespace heddle::cpu

@@ -52,6 +52,8 @@ analysis::ShapeAnalysis AnalyseShapes(const analysis::BlockOrder& order, const L
               }
               case Primitive::kGlobalSize:
                 return Shape::Uniform(std::countr_zero(assumptions.global_size_multiple[ir::LiteralOperand(call)]));
+              case Primitive::kSubGroupId:
+                return {Stride::Exact(0), Stride::Exact(1)};
               case Primitive::kLane:
                 return {Stride::Exact(1, std::countr_zero(layout.lanes)),
                         Stride::Exact(layout.lanes, Stride::kAllBits)};

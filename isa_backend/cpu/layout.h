@@ -17,9 +17,9 @@ struct Layout {
   unsigned part_dimension = 0;
 
   bool has_groups = true;
-  // The local ids that the kernel sees are flattened into dimension 0.
+  // Steps go through the work-group by linear id, in dimension 0, and the kernel reads only its sub-group id.
   bool is_flat = false;
-  // What steps must cover: the work-group, as the kernel sees it, or else the whole grid. Empty if unknown.
+  // What steps must cover: the work-group, flattened if need be, or else the whole grid. Empty if unknown.
   std::optional<Extent> extent;
   Extent extent_multiple = {1, 1, 1};  // Powers of two that divide it.
 

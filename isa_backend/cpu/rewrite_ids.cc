@@ -14,8 +14,7 @@ Value* IdInGrid(llvm::IRBuilderBase& builder, unsigned dimension) {
   return builder.CreateNUWSub(id, CallPrimitive(builder, Primitive::kGlobalOffset, dimension));
 }
 
-Value* LinearId(llvm::IRBuilderBase& builder, const Layout& layout) {
-  if (layout.is_flat) return CallPrimitive(builder, Primitive::kLocalId, 0U);
+Value* LinearIdFromLocal(llvm::IRBuilderBase& builder, const Layout& layout) {
   Value* linear = builder.getInt64(0);
   for (const unsigned dimension : {2, 1, 0}) {
     linear = builder.CreateMul(linear, GroupExtent(builder, layout, dimension));
@@ -24,14 +23,27 @@ Value* LinearId(llvm::IRBuilderBase& builder, const Layout& layout) {
   return linear;
 }
 
-Value* LocalIdFromLinear(llvm::IRBuilderBase& builder, unsigned dimension) {
-  const auto narrow = [&](Primitive primitive, unsigned operand) {
-    return builder.CreateTrunc(CallPrimitive(builder, primitive, operand), builder.getInt32Ty());
+Value* LaneInSubGroup(llvm::IRBuilderBase& builder, const Layout& layout) {
+  return builder.CreateAnd(CallPrimitive(builder, Primitive::kLane), layout.lanes - 1);
+}
+
+Value* LinearIdFromSubGroup(llvm::IRBuilderBase& builder, const Layout& layout) {
+  Value* first = builder.CreateMul(CallPrimitive(builder, Primitive::kSubGroupId), builder.getInt32(layout.lanes));
+  return builder.CreateAdd(first, LaneInSubGroup(builder, layout));
+}
+
+Value* IdInGroup(llvm::IRBuilderBase& builder, const Layout& layout, unsigned dimension) {
+  if (!layout.is_flat) return CallPrimitive(builder, Primitive::kLocalId, dimension);
+  return dimension == 0 ? builder.CreateZExt(LinearIdFromSubGroup(builder, layout), builder.getInt64Ty())
+                        : builder.getInt64(0);
+}
+
+Value* LocalIdFromLinear(llvm::IRBuilderBase& builder, Value* id, unsigned dimension) {
+  const auto size = [&](unsigned of) {
+    return builder.CreateTrunc(CallPrimitive(builder, Primitive::kLocalSize, of), id->getType());
   };
-  Value* id = narrow(Primitive::kLocalId, 0);
-  for (unsigned faster = 0; faster < dimension; ++faster)
-    id = builder.CreateUDiv(id, narrow(Primitive::kLocalSize, faster));
-  return builder.CreateZExt(builder.CreateURem(id, narrow(Primitive::kLocalSize, dimension)), builder.getInt64Ty());
+  for (unsigned faster = 0; faster < dimension; ++faster) id = builder.CreateUDiv(id, size(faster));
+  return builder.CreateZExt(builder.CreateURem(id, size(dimension)), builder.getInt64Ty());
 }
 
 }  // namespace
@@ -47,15 +59,14 @@ void DissolveGroups(llvm::Function& kernel) {
 
 void LowerSubGroupIds(llvm::Function& kernel, const Layout& layout) {
   ir::ReplacePrimitives(kernel, [&](llvm::IRBuilderBase& builder, Primitive primitive, llvm::CallInst& call) -> Value* {
-    if (primitive == Primitive::kSubGroupLocalId)
-      return builder.CreateAnd(CallPrimitive(builder, Primitive::kLane), layout.lanes - 1);
-    if (primitive == Primitive::kSubGroupId) {
-      return builder.CreateTrunc(builder.CreateUDiv(LinearId(builder, layout), builder.getInt64(layout.lanes)),
+    if (primitive == Primitive::kSubGroupLocalId) return LaneInSubGroup(builder, layout);
+    if (primitive == Primitive::kSubGroupId && !layout.is_flat) {
+      return builder.CreateTrunc(builder.CreateUDiv(LinearIdFromLocal(builder, layout), builder.getInt64(layout.lanes)),
                                  call.getType());
     }
     if (!layout.is_flat || (primitive != Primitive::kLocalId && primitive != Primitive::kGlobalId)) return nullptr;
     const unsigned dimension = ir::LiteralOperand(call);
-    Value* local = LocalIdFromLinear(builder, dimension);
+    Value* local = LocalIdFromLinear(builder, LinearIdFromSubGroup(builder, layout), dimension);
     if (primitive == Primitive::kLocalId) return local;
     Value* group = CallPrimitive(builder, Primitive::kGroupId, dimension);
     Value* origin = builder.CreateMul(group, CallPrimitive(builder, Primitive::kLocalSize, dimension));
@@ -72,8 +83,7 @@ Value* AddExistenceTest(llvm::Function& kernel, const Layout& layout) {
   const Extent step = layout.StepShape();
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
     if (!layout.IsRagged(dimension)) continue;
-    Value* id =
-        layout.has_groups ? CallPrimitive(builder, Primitive::kLocalId, dimension) : IdInGrid(builder, dimension);
+    Value* id = layout.has_groups ? IdInGroup(builder, layout, dimension) : IdInGrid(builder, dimension);
     Value* extent = layout.has_groups ? GroupExtent(builder, layout, dimension)
                                       : CallPrimitive(builder, Primitive::kGlobalSize, dimension);
     // A scalar count of what is left, and one 32-bit comparison, whatever the size of the grid.

@@ -9,8 +9,8 @@ namespace heddle::cpu {
 // Derives local and group ids from the global id, so that a vector can span work-groups.
 void DissolveGroups(llvm::Function& kernel);
 
-// Derives sub-group ids from local ids and, in a flat layout, all other ids from the linear one. `layout.lanes` is the
-// sub-group size.
+// Derives sub-group ids from local ids or, in a flat layout, local and global ids from the sub-group's. `layout.lanes`
+// is the sub-group size.
 void LowerSubGroupIds(llvm::Function& kernel, const Layout& layout);
 
 // Puts a new entry block in front that computes whether the work-item exists, and returns that value. Returns null

@@ -244,6 +244,9 @@ class UnitLoopBuilder {
     switch (primitive) {
       case Primitive::kLocalId:
         return local_id_[ir::LiteralOperand(call)];
+      case Primitive::kSubGroupId:
+        return builder_.CreateTrunc(builder_.CreateUDiv(local_id_[0], builder_.getInt64(layout_.lanes)),
+                                    call.getType());
       case Primitive::kGroupId:
         return unit_[ir::LiteralOperand(call)];
       case Primitive::kGlobalId: {

@@ -23,7 +23,10 @@ cc_library(
     name = "large_stack",
     srcs = ["large_stack.cc"],
     hdrs = ["large_stack.h"],
-    deps = ["//third_party:abseil"],
+    deps = [
+        "//third_party:abseil",
+        "@llvm",
+    ],
 )
 
 cc_library(

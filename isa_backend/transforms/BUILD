@@ -59,6 +59,13 @@ cc_library(
 )
 
 cc_library(
+    name = "narrow_integers",
+    srcs = ["narrow_integers.cc"],
+    hdrs = ["narrow_integers.h"],
+    deps = ["@llvm"],
+)
+
+cc_library(
     name = "pack_narrow_accesses",
     srcs = ["pack_narrow_accesses.cc"],
     hdrs = ["pack_narrow_accesses.h"],

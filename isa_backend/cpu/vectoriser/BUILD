@@ -60,6 +60,7 @@ cc_library(
     deps = [
         ":permute",
         ":record_access",
+        ":word_gather",
         "@llvm",
     ],
 )
@@ -149,6 +150,17 @@ cc_library(
     deps = [
         ":permute",
         ":vector_builder",
+    ],
+)
+
+cc_library(
+    name = "word_gather",
+    srcs = ["word_gather.cc"],
+    hdrs = ["word_gather.h"],
+    deps = [
+        ":permute",
+        ":record_access",
+        "@llvm",
     ],
 )
 

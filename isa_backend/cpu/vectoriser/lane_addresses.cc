@@ -66,7 +66,9 @@ Value* LaneAddresses::First(unsigned part) {
 
 Value* LaneAddresses::All(unsigned part, int64_t displacement) {
   if (anchor_) return At(Offsets(part, displacement));
-  return builder_.CreatePtrAdd(builder_.Vector(pointer_, part), builder_.getInt64(displacement));
+  Value* addresses =
+      builder_.CreateAdd(builder_.Vector(pointer_, part), builder_.Splat(builder_.getInt64(displacement)));
+  return builder_.CreateIntToPtr(addresses, llvm::FixedVectorType::get(pointer_->getType(), builder_.lanes()));
 }
 
 std::function<Value*(Value*)> LaneAddresses::ByLane(unsigned part) {
@@ -90,8 +92,8 @@ Value* LaneAddresses::Offset(unsigned part, int64_t displacement, bool of_all_la
     const bool is_scalar = !of_all_lanes || builder_.ShapeOf(term).lanes().IsUniform();
     Value* value = is_scalar ? builder_.Base(term, part) : builder_.Vector(term, part);
     llvm::Type* type = is_scalar ? word : builder_.Widen(word);
-    value =
-        term->getType()->isPointerTy() ? builder_.CreatePtrToInt(value, type) : builder_.CreateSExtOrTrunc(value, type);
+    value = value->getType()->isPointerTy() ? builder_.CreatePtrToInt(value, type)
+                                            : builder_.CreateSExtOrTrunc(value, type);
     value = builder_.CreateMul(value, llvm::ConstantInt::getSigned(type, factor));
     Value*& sum = is_scalar ? scalar : vector;
     sum = sum ? builder_.CreateAdd(value, sum) : value;

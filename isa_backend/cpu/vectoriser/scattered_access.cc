@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "isa_backend/cpu/vectoriser/permute.h"
+#include "isa_backend/cpu/vectoriser/word_gather.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace heddle::cpu {
@@ -21,7 +22,8 @@ size_t RunLength(const RecordAccess& access, size_t first) {
   while (length < limit &&
          access.offsets[first + length] == access.offsets[first + length - 1] + access.element_bytes())
     ++length;
-  return std::bit_floor(length);
+  // Loading less than eight bytes for each lane is slower than gathering.
+  return !access.is_store() && length * access.element_bytes() < 8 ? 1 : std::bit_floor(length);
 }
 
 // An address for every lane: inactive ones get the dummy's.
@@ -37,7 +39,9 @@ Values SafeAddresses(const RecordAccess& access) {
     return addresses;
   }
   Value* all = access.addresses.All(access.part, access.offsets.front());
-  all = builder.Blend(access.mask, all, builder.Splat(builder.DummyAddress(all->getType()->getScalarType())));
+  all = builder.CreateSelect(
+      access.mask, all,
+      builder.CreateVectorSplat(builder.lanes(), builder.DummyAddress(all->getType()->getScalarType())));
   for (unsigned lane = 0; lane < builder.lanes(); ++lane) addresses.push_back(builder.CreateExtractElement(all, lane));
   return addresses;
 }
@@ -67,32 +71,12 @@ Values AccessRun(const RecordAccess& access) {
   return Deinterleave(builder, rows);
 }
 
-// There is no gather of bytes, but the aligned word around an element is always in the same page.
-Value* GatherFromWords(const RecordAccess& access) {
-  VectorBuilder& builder = access.builder;
-  Value* anchor = access.addresses.Anchor();
-  Value* skew = builder.CreateAnd(builder.CreatePtrToInt(anchor, builder.getInt32Ty()), 3);
-  anchor = builder.CreatePtrAdd(anchor, builder.CreateNeg(builder.CreateZExt(skew, builder.getInt64Ty())));
-  Value* offsets =
-      builder.CreateAdd(access.addresses.Offsets(access.part, access.offsets.front()), builder.Splat(skew));
-  Value* addresses = builder.CreatePtrAdd(
-      anchor, builder.CreateSExt(builder.CreateAnd(offsets, ~3U), builder.Widen(builder.getInt64Ty())));
-  llvm::Type* words = offsets->getType();
-  Value* loaded =
-      builder.CreateMaskedGather(words, addresses, llvm::Align(4), access.mask, llvm::Constant::getNullValue(words));
-  loaded = builder.CreateLShr(loaded, builder.CreateShl(builder.CreateAnd(offsets, 3), 3));
-  loaded = builder.CreateTrunc(loaded, words->getWithNewBitWidth(access.element_bytes() * 8));
-  return builder.CreateBitCast(loaded, builder.Widen(access.element));
-}
-
 Values AccessField(const RecordAccess& access) {
   VectorBuilder& builder = access.builder;
   const unsigned vector_bits = builder.target().vector_bits;
-  const bool is_word = access.element_bytes() >= 4;
   if (vector_bits < (access.is_store() ? 512 : 256)) return AccessRun(access);
-  if (!is_word)
-    return !access.is_store() && access.is_aligned && access.addresses.Anchor() ? Values{GatherFromWords(access)}
-                                                                                : AccessRun(access);
+  if (CanGatherWords(access)) return {GatherWords(access)};
+  if (access.element_bytes() < 4) return AccessRun(access);
   Value* addresses = access.addresses.All(access.part, access.offsets.front());
   const llvm::Align alignment(access.is_aligned ? access.element_bytes() : 1);
   if (access.is_store()) {

@@ -9,10 +9,6 @@ llvm::Constant* Wrapped(llvm::Type* type, uint64_t value) {
   return llvm::ConstantInt::get(type, llvm::APInt(64, value).sextOrTrunc(type->getIntegerBitWidth()));
 }
 
-llvm::Type* MapStruct(llvm::Type* type, llvm::function_ref<llvm::Type*(llvm::Type*)> map) {
-  return llvm::StructType::get(type->getContext(), llvm::to_vector(llvm::map_range(type->subtypes(), map)));
-}
-
 }  // namespace
 
 unsigned VectorBuilder::BaseCount(const llvm::Value* scalar) const {
@@ -29,15 +25,18 @@ unsigned VectorBuilder::VectorCount(const llvm::Value* scalar) const {
 
 llvm::Value* VectorBuilder::Base(llvm::Value* scalar, unsigned part) {
   if (!llvm::isa<llvm::Instruction>(scalar)) return scalar;
-  if (BaseCount(scalar) == 0) return ExtractLane(Vector(scalar, part), getInt32(0));
+  if (BaseCount(scalar) == 0) return ExtractLane(Vector(scalar, part), getInt32(0), scalar->getType());
   const Values& bases = bases_.at(scalar);
   if (part < bases.size()) return bases[part];
   const uint64_t step = *ShapeOf(scalar).parts().step;
-  return step == 0 ? bases[0] : Advance(bases[0], Wrapped(OffsetType(scalar->getType()), step * part));
+  if (step == 0) return bases[0];
+  llvm::Constant* distance = Wrapped(ElementFor(scalar->getType()), step * part);
+  return scalar->getType()->isPointerTy() ? CreatePtrAdd(bases[0], distance) : CreateAdd(bases[0], distance);
 }
 
 llvm::Value* VectorBuilder::Vector(llvm::Value* scalar, unsigned part) {
-  if (const unsigned count = VectorCount(scalar)) return vectors_.at(scalar)[part < count ? part : 0];
+  if (const auto known = vectors_.find(scalar); known != vectors_.end())
+    return known->second[part < known->second.size() ? part : 0];
   const analysis::Shape shape = ShapeOf(scalar);
   if (shape.lanes().IsUniform()) return Splat(Base(scalar, part));
   if (!shape.parts().IsExact()) return Progression(Base(scalar, part), *shape.lanes().step);
@@ -64,8 +63,10 @@ bool VectorBuilder::IsFull(const llvm::Value* mask) {
 llvm::Value* VectorBuilder::Union(llvm::ArrayRef<llvm::Value*> masks) { return CreateOr(masks); }
 
 llvm::Type* VectorBuilder::Widen(llvm::Type* type) const {
-  if (type->isStructTy()) return MapStruct(type, [&](llvm::Type* field) { return Widen(field); });
-  return llvm::FixedVectorType::get(type, lanes());
+  if (!type->isStructTy()) return llvm::FixedVectorType::get(ElementFor(type), lanes());
+  llvm::SmallVector<llvm::Type*, 2> fields;
+  for (llvm::Type* field : type->subtypes()) fields.push_back(Widen(field));
+  return llvm::StructType::get(getContext(), fields);
 }
 
 llvm::Value* VectorBuilder::MapFields(llvm::Type* type, llvm::function_ref<llvm::Value*(unsigned)> emit) {
@@ -76,7 +77,7 @@ llvm::Value* VectorBuilder::MapFields(llvm::Type* type, llvm::function_ref<llvm:
 }
 
 llvm::Value* VectorBuilder::Splat(llvm::Value* scalar) {
-  if (!scalar->getType()->isStructTy()) return CreateVectorSplat(lanes(), scalar);
+  if (!scalar->getType()->isStructTy()) return CreateVectorSplat(lanes(), AsElement(scalar));
   return MapFields(Widen(scalar->getType()), [&](unsigned field) { return Splat(CreateExtractValue(scalar, field)); });
 }
 
@@ -87,28 +88,25 @@ llvm::Value* VectorBuilder::Blend(llvm::Value* mask, llvm::Value* if_set, llvm::
   });
 }
 
-llvm::Value* VectorBuilder::ExtractLane(llvm::Value* vector, llvm::Value* lane) {
-  if (!vector->getType()->isStructTy()) return CreateExtractElement(vector, lane);
-  llvm::Type* type = MapStruct(vector->getType(), [](llvm::Type* field) { return field->getScalarType(); });
-  return MapFields(type, [&](unsigned field) { return ExtractLane(CreateExtractValue(vector, field), lane); });
+llvm::Value* VectorBuilder::ExtractLane(llvm::Value* vector, llvm::Value* lane, llvm::Type* scalar_type) {
+  if (!scalar_type->isStructTy()) return CreateBitOrPointerCast(CreateExtractElement(vector, lane), scalar_type);
+  return MapFields(scalar_type, [&](unsigned field) {
+    return ExtractLane(CreateExtractValue(vector, field), lane, scalar_type->getStructElementType(field));
+  });
 }
 
 llvm::Value* VectorBuilder::InsertLane(llvm::Value* vector, llvm::Value* scalar, llvm::Value* lane) {
-  if (!vector->getType()->isStructTy()) return CreateInsertElement(vector, scalar, lane);
+  if (!vector->getType()->isStructTy()) return CreateInsertElement(vector, AsElement(scalar), lane);
   return MapFields(vector->getType(), [&](unsigned field) {
     return InsertLane(CreateExtractValue(vector, field), CreateExtractValue(scalar, field), lane);
   });
 }
 
-llvm::Value* VectorBuilder::Advance(llvm::Value* value, llvm::Constant* distance) {
-  return value->getType()->isPtrOrPtrVectorTy() ? CreatePtrAdd(value, distance) : CreateAdd(value, distance);
-}
-
 llvm::Value* VectorBuilder::Progression(llvm::Value* base, int64_t step, int64_t first) {
   llvm::SmallVector<llvm::Constant*, 32> distances;
   for (uint64_t lane = 0; lane < lanes(); ++lane)
-    distances.push_back(Wrapped(OffsetType(base->getType()), first + lane * step));
-  return Advance(Splat(base), llvm::ConstantVector::get(distances));
+    distances.push_back(Wrapped(ElementFor(base->getType()), first + lane * step));
+  return CreateAdd(Splat(base), llvm::ConstantVector::get(distances));
 }
 
 Values VectorBuilder::IfElse(llvm::Value* condition, llvm::function_ref<Values()> usual,

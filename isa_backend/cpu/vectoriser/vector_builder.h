@@ -34,6 +34,9 @@ class VectorBuilder : public llvm::IRBuilder<> {
   void DefineBases(const llvm::Value* scalar, llvm::function_ref<llvm::Value*(unsigned part)> emit);
   void DefineVectors(const llvm::Value* scalar, llvm::function_ref<llvm::Value*(unsigned part)> emit);
 
+  // For a value that is uniform along the lanes, if its vectors are at hand and cheaper than a broadcast of its bases.
+  void DefineSplats(const llvm::Value* scalar, Values splats) { vectors_[scalar] = std::move(splats); }
+
   // The active lanes of each part.
   const Values& masks() const { return masks_; }
   void set_masks(Values masks) { masks_ = std::move(masks); }
@@ -46,11 +49,12 @@ class VectorBuilder : public llvm::IRBuilder<> {
   llvm::Value* All(llvm::Value* mask) { return CreateIsNull(CreateNot(Bits(mask))); }
   llvm::Constant* FullMask() { return llvm::ConstantInt::getTrue(Widen(getInt1Ty())); }
 
-  // An aggregate becomes an aggregate of vectors.
+  // An aggregate becomes an aggregate of vectors, and a pointer becomes a vector of integers: instcombine breaks the IR
+  // when it compares or subtracts vectors of pointers that derive from a scalar one.
   llvm::Type* Widen(llvm::Type* type) const;
   llvm::Value* Splat(llvm::Value* scalar);
   llvm::Value* Blend(llvm::Value* mask, llvm::Value* if_set, llvm::Value* if_clear);
-  llvm::Value* ExtractLane(llvm::Value* vector, llvm::Value* lane);
+  llvm::Value* ExtractLane(llvm::Value* vector, llvm::Value* lane, llvm::Type* scalar_type);
   llvm::Value* InsertLane(llvm::Value* vector, llvm::Value* scalar, llvm::Value* lane);
   // base + first + lane * step, for an integer or a pointer.
   llvm::Value* Progression(llvm::Value* base, int64_t step, int64_t first = 0);
@@ -68,8 +72,10 @@ class VectorBuilder : public llvm::IRBuilder<> {
   static constexpr unsigned kDummyBytes = 128;
 
  private:
-  llvm::Value* Advance(llvm::Value* value, llvm::Constant* distance);
-  llvm::Type* OffsetType(llvm::Type* type) { return type->isPointerTy() ? getInt64Ty() : type; }
+  llvm::Type* ElementFor(llvm::Type* type) const {
+    return type->isPointerTy() ? llvm::Type::getInt64Ty(getContext()) : type;
+  }
+  llvm::Value* AsElement(llvm::Value* scalar) { return CreateBitOrPointerCast(scalar, ElementFor(scalar->getType())); }
   llvm::Value* MapFields(llvm::Type* type, llvm::function_ref<llvm::Value*(unsigned field)> emit);
 
   const TargetInfo& target_;

@@ -1,6 +1,7 @@
 #include "isa_backend/cpu/vectoriser/widen_arithmetic.h"
 
 #include "isa_backend/cpu/vectoriser/widen_division.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -51,19 +52,37 @@ Value* EmitIntrinsic(VectorBuilder& builder, llvm::IntrinsicInst& call, unsigned
                                  llvm::isa<llvm::FPMathOperator>(call) ? &call : nullptr);
 }
 
+Value* EmitAddress(VectorBuilder& builder, llvm::GetElementPtrInst& address, unsigned part) {
+  llvm::SmallMapVector<Value*, llvm::APInt, 4> indices;
+  llvm::APInt constant(64, 0);
+  address.collectOffset(address.getDataLayout(), 64, indices, constant);
+  Value* sum = builder.Vector(address.getPointerOperand(), part);
+  for (const auto& [index, scale] : indices) {
+    Value* wide = builder.CreateSExtOrTrunc(builder.Vector(index, part), sum->getType());
+    sum = builder.CreateAdd(sum, builder.CreateMul(wide, llvm::ConstantInt::get(sum->getType(), scale)));
+  }
+  return builder.CreateAdd(sum, llvm::ConstantInt::get(sum->getType(), constant));
+}
+
+bool IsPointerCast(const Instruction& instruction) {
+  return instruction.isCast() &&
+         (instruction.getType()->isPointerTy() || instruction.getOperand(0)->getType()->isPointerTy());
+}
+
 Value* EmitVector(VectorBuilder& builder, Instruction& instruction, unsigned part) {
   if (instruction.isIntDivRem()) return DivideVectors(builder, llvm::cast<llvm::BinaryOperator>(instruction), part);
   if (auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) return EmitIntrinsic(builder, *call, part);
+  if (auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
+    return EmitAddress(builder, *address, part);
 
   Values operands;
   for (const llvm::Use& operand : instruction.operands()) {
-    const bool may_stay_scalar = llvm::isa<llvm::GetElementPtrInst>(instruction)
-                                     ? llvm::isa<llvm::Constant>(operand)
-                                     : llvm::isa<llvm::SelectInst>(instruction) && operand.getOperandNo() == 0 &&
-                                           builder.ShapeOf(operand).lanes().IsUniform();
+    const bool may_stay_scalar = llvm::isa<llvm::SelectInst>(instruction) && operand.getOperandNo() == 0 &&
+                                 builder.ShapeOf(operand).lanes().IsUniform();
     operands.push_back(may_stay_scalar ? builder.Base(operand, part) : builder.Vector(operand, part));
   }
   if (llvm::isa<llvm::SelectInst>(instruction)) return builder.Blend(operands[0], operands[1], operands[2]);
+  if (IsPointerCast(instruction)) return builder.CreateZExtOrTrunc(operands[0], builder.Widen(instruction.getType()));
   if (IsSumInDisguise(builder, instruction)) return builder.CreateAdd(operands[0], operands[1]);
 
   Instruction* vector = instruction.clone();

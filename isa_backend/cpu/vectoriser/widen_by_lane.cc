@@ -110,7 +110,7 @@ Value* EmitPart(VectorBuilder& builder, llvm::Instruction& access, LaneAddresses
       } else if (builder.ShapeOf(operand).lanes().IsUniform()) {
         operands.push_back(builder.Base(operand, part));
       } else {
-        operands.push_back(builder.ExtractLane(builder.Vector(operand, part), lane));
+        operands.push_back(builder.ExtractLane(builder.Vector(operand, part), lane, operand->getType()));
       }
     }
     return EmitScalar(builder, access, operands);

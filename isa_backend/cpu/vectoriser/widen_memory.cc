@@ -55,8 +55,7 @@ void MemoryWidener::WidenGroup(const analysis::AccessGroup& group) {
   const auto& leader = analysis::Leader(group.members);
   const bool is_store = llvm::isa<llvm::StoreInst>(leader.access);
   LaneAddresses addresses(builder_, llvm::getLoadStorePointerOperand(leader.access), small_buffers_);
-  llvm::Type* element = llvm::getLoadStoreType(leader.access);
-  if (element->isPointerTy()) element = builder_.getInt64Ty();
+  llvm::Type* element = builder_.Widen(llvm::getLoadStoreType(leader.access))->getScalarType();
 
   llvm::SmallVector<int64_t, 4> offsets;
   bool is_aligned = true;
@@ -72,8 +71,8 @@ void MemoryWidener::WidenGroup(const analysis::AccessGroup& group) {
     Values stored;
     for (const auto& member : group.members) {
       if (is_store)
-        stored.push_back(builder_.CreateBitOrPointerCast(builder_.Vector(member.access->getOperand(0), part),
-                                                         builder_.Widen(element)));
+        stored.push_back(
+            builder_.CreateBitCast(builder_.Vector(member.access->getOperand(0), part), builder_.Widen(element)));
     }
     Value* mask = parts_share ? builder_.Union(builder_.masks()) : builder_.masks()[part];
     loaded.push_back(AccessRecords({builder_, addresses, part, mask, element, is_aligned, offsets, stored}));
@@ -81,8 +80,7 @@ void MemoryWidener::WidenGroup(const analysis::AccessGroup& group) {
   if (is_store) return;
   for (const auto [field, member] : llvm::enumerate(group.members)) {
     builder_.DefineVectors(member.access, [&](unsigned part) {
-      return builder_.CreateBitOrPointerCast(loaded[parts_share ? 0 : part][field],
-                                             builder_.Widen(member.access->getType()));
+      return builder_.CreateBitCast(loaded[parts_share ? 0 : part][field], builder_.Widen(member.access->getType()));
     });
   }
 }
@@ -120,7 +118,8 @@ void MemoryWidener::StoreAtUniformAddress(llvm::StoreInst& store, unsigned part)
       [&]() -> Values {
         Value* lane = builder_.CreateBinaryIntrinsic(
             llvm::Intrinsic::cttz, builder_.CreateZExt(builder_.Bits(mask), builder_.getInt32Ty()), builder_.getTrue());
-        Value* value = builder_.ExtractLane(builder_.Vector(store.getValueOperand(), part), lane);
+        Value* value =
+            builder_.ExtractLane(builder_.Vector(store.getValueOperand(), part), lane, llvm::getLoadStoreType(&store));
         builder_.CreateAlignedStore(value, builder_.Base(store.getPointerOperand(), part), store.getAlign());
         return {};
       },

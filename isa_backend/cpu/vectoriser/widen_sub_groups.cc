@@ -7,18 +7,19 @@ namespace heddle::cpu {
 void WidenShuffle(VectorBuilder& builder, llvm::CallInst& call) {
   llvm::Value* value = call.getArgOperand(0);
   llvm::Value* source_lane = call.getArgOperand(1);
-  // An inactive lane gives any value, but not poison.
-  const auto table = [&](unsigned part) {
-    llvm::Value* vector = builder.Vector(value, part);
-    return builder.AllActive() ? vector : builder.CreateFreeze(vector);
-  };
-  builder.DefineBases(&call, [&](unsigned part) {
-    if (builder.ShapeOf(value).lanes().IsUniform()) return builder.Base(value, part);
-    return builder.CreateExtractElement(table(part),
-                                        builder.CreateAnd(builder.Base(source_lane, part), builder.lanes() - 1));
-  });
-  builder.DefineVectors(
-      &call, [&](unsigned part) { return Permute(builder, table(part), builder.Vector(source_lane, part)); });
+  if (builder.ShapeOf(value).lanes().IsUniform()) {
+    return builder.DefineBases(&call, [&](unsigned part) { return builder.Base(value, part); });
+  }
+  Values shuffled;
+  for (unsigned part = 0; part < builder.parts(); ++part) {
+    // An inactive lane gives any value, but not poison.
+    llvm::Value* table = builder.Vector(value, part);
+    shuffled.push_back(
+        Permute(builder, builder.AllActive() ? table : builder.CreateFreeze(table), builder.Vector(source_lane, part)));
+  }
+  builder.DefineVectors(&call, [&](unsigned part) { return shuffled[part]; });
+  builder.DefineBases(&call, [&](unsigned part) { return builder.CreateExtractElement(shuffled[part], uint64_t{0}); });
+  if (builder.ShapeOf(&call).lanes().IsUniform()) builder.DefineSplats(&call, shuffled);
 }
 
 void WidenBallot(VectorBuilder& builder, llvm::CallInst& call) {
