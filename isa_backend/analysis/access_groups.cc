@@ -24,7 +24,7 @@ struct Access {
 
 struct OpenGroup {
   std::vector<Access> accesses;
-  std::vector<Access> writes_passed;  // Since the first load.
+  std::vector<Access> writes_passed;  // Since the first load, or that may yet move down past it.
 
   bool is_store() const { return llvm::isa<llvm::StoreInst>(accesses.front().instruction); }
 };
@@ -45,7 +45,11 @@ class Grouper {
     const auto home = llvm::find_if(open_, [&](const OpenGroup& group) { return Accepts(group, access); });
     if (home != open_.end()) return home->accesses.push_back(access);
     if (open_.size() == kMaxOpenGroups) Close(open_.begin());
-    open_.push_back({{access}});
+    OpenGroup fresh = {{access}};
+    for (const OpenGroup& group : open_) {
+      if (!is_store && group.is_store()) llvm::append_range(fresh.writes_passed, group.accesses);
+    }
+    open_.push_back(std::move(fresh));
   }
 
   void CloseAll() {

@@ -78,6 +78,20 @@ TEST(PackNarrowAccesses, DoesNotMoveALoadPastAStoreThatMayOverlap) {
   EXPECT_EQ(loads_left(false), 2);
 }
 
+TEST(PackNarrowAccesses, DoesNotLetALoadAndAStoreMovePastEachOther) {
+  TestKernel kernel(R"(
+    %high = getelementptr i8, ptr addrspace(1) %a, i64 2
+    store i16 1, ptr addrspace(1) %high
+    %first = load i16, ptr addrspace(1) %a
+    store i16 2, ptr addrspace(1) %a
+    %second = load i16, ptr addrspace(1) %high
+    ret void)");
+  PassRunner passes;
+  PackNarrowAccesses(kernel.function(), passes, true);
+  EXPECT_EQ(kernel.Count<llvm::StoreInst>(), 1);
+  EXPECT_EQ(kernel.Count<llvm::LoadInst>(), 2);
+}
+
 TEST(ExpandMemoryIntrinsics, UsesTheLargestPiecesThatTheLengthAllows) {
   TestKernel kernel(R"(
     call void @llvm.memset.p1.i64(ptr addrspace(1) align 4 %a, i8 3, i64 6, i1 false)
