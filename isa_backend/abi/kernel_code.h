@@ -27,6 +27,8 @@ struct LaunchAssumptions {
   bool small_buffers = false;     // Every buffer argument is smaller than kSmallBufferBytes.
   bool disjoint_buffers = false;  // No two buffer arguments overlap.
   std::vector<std::pair<uint32_t, uint64_t>> integer_arguments;  // Index and zero-extended value, by rising index.
+  // Not a fact, but which of TargetInfo::tunings to use. A back end answers NotFound for one that does not apply.
+  uint32_t tuning = 0;
 
   bool operator==(const LaunchAssumptions&) const = default;
 };
@@ -45,6 +47,10 @@ struct KernelCode {
   // the first dimension up to a multiple of simd_width.
   uint64_t private_bytes = 0;
   uint64_t private_bytes_per_item = 0;
+
+  // NVIDIA only; see cuda_entry.h.
+  uint32_t threads_per_unit = 0;
+  uint32_t max_units_per_block = 1;
 
   bool operator==(const KernelCode&) const = default;
 };

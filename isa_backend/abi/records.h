@@ -29,7 +29,10 @@ struct Fields<KernelAbi> {
 
 template <>
 struct Fields<KernelCode> {
-  static auto Of(auto& c) { return std::tie(c.image, c.simd_width, c.tile, c.private_bytes, c.private_bytes_per_item); }
+  static auto Of(auto& c) {
+    return std::tie(c.image, c.simd_width, c.tile, c.private_bytes, c.private_bytes_per_item, c.threads_per_unit,
+                    c.max_units_per_block);
+  }
 };
 
 // The bitcode has a section of its own, where LLVM's tools can get at it.
@@ -49,8 +52,8 @@ struct Fields<std::pair<First, Second>> {
 template <>
 struct Fields<LaunchAssumptions> {
   static auto Of(auto& assumptions) {
-    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers] = assumptions;
-    return std::tie(local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers);
+    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, tuning] = assumptions;
+    return std::tie(local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, tuning);
   }
 };
 

@@ -30,6 +30,9 @@ struct TargetInfo {
   std::vector<uint32_t> sub_group_sizes;
   uint32_t default_sub_group_size = 0;
 
+  // How many ways the back end has to lay out a kernel whose global size is known. The runtime races them.
+  uint32_t tunings = 1;
+
   std::vector<std::string> extensions;  // Those of the language, such as "cl_khr_fp64".
   std::vector<std::string> c_features;  // OpenCL C 3.0 features, such as "__opencl_c_subgroups".
 

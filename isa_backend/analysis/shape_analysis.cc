@@ -52,6 +52,7 @@ bool ShapeAnalysis::Refine(const llvm::BasicBlock& block, Seed seed) {
 Shape ShapeAnalysis::Derive(const llvm::Instruction& instruction, Seed seed) const {
   if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) return DerivePhi(*phi);
   if (llvm::isa<llvm::AllocaInst>(instruction) || instruction.isAtomic() || instruction.isVolatile()) return {};
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction); call && call->isInlineAsm()) return {};
 
   llvm::SmallVector<Shape, 4> operands;
   for (const llvm::Value* operand : instruction.operands()) operands.push_back(ShapeOf(operand));

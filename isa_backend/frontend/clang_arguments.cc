@@ -13,7 +13,6 @@ constexpr const char* kFixedArguments[] = {
     "-ffp-contract=on",
     "-relaxed-aliasing",  // Real kernels read a float through an int pointer.
     "-fgnu89-inline",     // Under C99's rules a plain `inline` function has no definition.
-    "-fno-gnu-inline-asm",
     "-fno-builtin",
     "-disable-pragma-debug-crash",
     "-discard-value-names",
@@ -56,6 +55,8 @@ std::vector<std::string> ClangArguments(const TargetInfo& target, const Options&
   arguments.push_back(
       absl::StrFormat("-cl-std=CL%d.%d", options.language_version / 100, options.language_version / 10 % 10));
   AddCapabilities(target, options.language_version, arguments);
+  // Clients that see an NVIDIA device inject PTX, and spell it `asm`.
+  arguments.emplace_back(target.architecture == Architecture::kNvptx ? "-Dasm=__asm__" : "-fno-gnu-inline-asm");
   if (options.warnings_are_errors) {
     arguments.emplace_back("-Werror");
   } else {

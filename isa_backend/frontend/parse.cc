@@ -16,6 +16,8 @@
 #include "isa_backend/frontend/large_stack.h"
 #include "isa_backend/frontend/location.h"
 #include "isa_backend/frontend/opencl_c_base.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace heddle::frontend {
@@ -58,6 +60,17 @@ class NestingGuard {
   bool stopped_ = false;
 };
 
+// Clang records the error that a division of floats may have, but not that of OpenCL's sqrt.
+void RelaxIfSquareRoot(llvm::Function& function) {
+  constexpr float kUlps = 3;
+  if (!function.isDeclaration() || !function.getName().starts_with("_Z4sqrt")) return;
+  if (!function.getReturnType()->getScalarType()->isFloatTy()) return;
+  for (llvm::User* user : function.users()) {
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(user))
+      call->setMetadata(llvm::LLVMContext::MD_fpmath, llvm::MDBuilder(call->getContext()).createFPMath(kUlps));
+  }
+}
+
 // Clang's own EmitLLVMOnlyAction sets up a back end, which writes to LLVM's process-wide options.
 class GenerateIr : public clang::ASTFrontendAction {
  public:
@@ -81,6 +94,7 @@ class GenerateIr : public clang::ASTFrontendAction {
       const auto* declaration =
           llvm::dyn_cast_or_null<clang::FunctionDecl>(generator_->GetDeclForMangledName(function.getName()));
       if (declaration && !declaration->isImplicit()) Annotate(function, *declaration);
+      if (!getCompilerInstance().getCodeGenOpts().OpenCLCorrectlyRoundedDivSqrt) RelaxIfSquareRoot(function);
     }
     module_ = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
   }

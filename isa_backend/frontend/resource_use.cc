@@ -9,6 +9,7 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DataLayout.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/MathExtras.h"
@@ -40,6 +41,8 @@ struct Frame {
   void NoteOperand(llvm::Value& operand) {
     if (auto* callee = llvm::dyn_cast<llvm::Function>(&operand)) {
       pending_callees.push_back(callee);
+    } else if (llvm::isa<llvm::InlineAsm>(operand)) {
+      use.observes_groups = true;
     } else if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&operand)) {
       NoteGlobal(*variable);
     } else if (llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate, llvm::GlobalAlias>(operand)) {

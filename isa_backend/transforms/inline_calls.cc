@@ -25,10 +25,9 @@ absl::Status InlineCalls(llvm::Function& function) {
   while (!calls.empty()) {
     llvm::CallBase* call = calls.back();
     calls.pop_back();
+    if (call->isInlineAsm()) continue;
     const llvm::Function* callee = call->getCalledFunction();
-    if (!callee)
-      return absl::UnimplementedError(
-          "the kernel has inline assembly or a call that does not match its function's type");
+    if (!callee) return absl::UnimplementedError("the kernel has a call that does not match its function's type");
     if (callee->isDeclaration()) continue;
     instructions += callee->getInstructionCount();
     if (instructions > kMaxInstructions) {

@@ -147,6 +147,7 @@ cc_library(
         "//ocl_api/hal",
         "//platform/base:status_macros",
         "//platform/os:clock",
+        "//platform/os:thread",
         "//third_party:abseil",
     ],
 )

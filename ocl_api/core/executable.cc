@@ -31,7 +31,7 @@ Executable::Executable(const Device& device, std::shared_ptr<const ProgramBinary
   const VariantCache::Policy policy = PolicyFromEnvironment();
   for (size_t kernel = 0; kernel < binary_->kernels.size(); ++kernel) {
     variants_.emplace_back([this, kernel](const LaunchAssumptions& assumed) { return Generate(kernel, assumed); },
-                           has_native_code_, policy);
+                           has_native_code_, policy, device.target().tunings);
   }
 }
 

@@ -67,7 +67,7 @@ cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& inst
   executable_ = instance.executable;
   variants_ = instance.variants;
   selection_ = *std::move(selection);
-  launch.kernel = selection_.code();
+  launch.kernel = selection_.code;
   wants_timing |= selection_.timing_weight > 0;
   return CL_SUCCESS;
 }

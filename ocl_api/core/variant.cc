@@ -8,16 +8,39 @@ namespace {
 
 // Slower by more than this share is not noise.
 constexpr uint64_t kToleranceDivisor = 10;
+// A tuning leaves the trial after this many launches if it is slower than the leader by more than this share.
+constexpr size_t kFewSamples = 2;
+constexpr uint64_t kHopelessDivisor = 4;
 
 // Time per work-item, in fixed point: floating point would disturb the host's exception flags.
 uint64_t CostOf(const Variant::Timing& timing) { return (timing.nanoseconds << 20) / timing.work_items; }
 
 }  // namespace
 
-void Variant::Settle(State state, std::unique_ptr<hal::Kernel> code) {
+void Variant::Settle(State state, Codes tunings) {
   const std::lock_guard lock(mutex_);
-  code_ = std::move(code);
+  for (std::unique_ptr<hal::Kernel>& code : tunings) tunings_.push_back({std::move(code)});
+  if (!tunings_.empty()) leading_code_ = Leader().code.get();
   state_ = state;
+}
+
+const Variant::Tuning& Variant::Leader() const { return *std::ranges::min_element(tunings_, {}, &Tuning::best_cost); }
+
+size_t Variant::SamplesWanted(const Tuning& tuning) const {
+  const uint64_t leading = Leader().best_cost;
+  return tuning.best_cost - leading > leading / kHopelessDivisor ? kFewSamples : kSamples;
+}
+
+hal::Kernel* Variant::NextCode() {
+  if (state() != State::kOnTrial) return leading_code_;
+  const std::lock_guard lock(mutex_);
+  Tuning* next = nullptr;
+  for (Tuning& tuning : tunings_) {
+    if (tuning.started < SamplesWanted(tuning) && (!next || tuning.started < next->started)) next = &tuning;
+  }
+  if (!next) return leading_code_;
+  ++next->started;
+  return next->code.get();
 }
 
 bool Variant::Earn(const Timing& timing, uint64_t price_nanoseconds) {
@@ -30,16 +53,19 @@ bool Variant::Earn(const Timing& timing, uint64_t price_nanoseconds) {
   return true;
 }
 
-bool Variant::Judge(const Timing& timing) {
+bool Variant::Judge(const hal::Kernel* code, const Timing& timing) {
   const std::lock_guard lock(mutex_);
   if (state() != State::kOnTrial) return false;
-  best_cost_ = std::min(best_cost_, CostOf(timing));
-  if (++trial_launches_ < kSamples) return false;
+  Tuning& timed = *std::ranges::find(tunings_, code, [](const Tuning& tuning) { return tuning.code.get(); });
+  timed.best_cost = std::min(timed.best_cost, CostOf(timing));
+  ++timed.finished;
+  leading_code_ = Leader().code.get();
+  if (std::ranges::any_of(tunings_, [&](const Tuning& one) { return one.finished < SamplesWanted(one); })) return false;
 
   const std::span<uint64_t> earlier = std::span(earlier_costs_).first(std::min(earlier_launches_, kSamples));
   std::ranges::sort(earlier);
   const uint64_t median = earlier[(earlier.size() - 1) / 2];
-  state_ = best_cost_ > median + median / kToleranceDivisor ? State::kDropped : State::kKept;
+  state_ = Leader().best_cost > median + median / kToleranceDivisor ? State::kDropped : State::kKept;
   return true;
 }
 

@@ -1,11 +1,13 @@
 #include "ocl_api/core/variant_cache.h"
 
 #include <algorithm>
+#include <future>
 #include <iterator>
 
 #include "ocl_api/core/assumptions.h"
 #include "platform/base/status_macros.h"
 #include "platform/os/clock.h"
+#include "platform/os/thread.h"
 
 namespace heddle::ocl {
 namespace {
@@ -36,7 +38,9 @@ absl::StatusOr<VariantCache::Selection> VariantCache::Select(const LaunchAssumpt
     shape.plan_epoch = epoch;
   }
 
-  Selection selection = {.plan = shape.plan, .setback = std::exchange(setback_, absl::OkStatus())};
+  Selection selection = {.plan = shape.plan,
+                         .code = shape.plan->running->NextCode(),
+                         .setback = std::exchange(setback_, absl::OkStatus())};
   if (shape.plan->running->state() == State::kOnTrial) {
     selection.timing_weight = 1;
   } else if (!shape.plan->contenders.empty()) {
@@ -51,7 +55,7 @@ void VariantCache::Record(const Selection& selection, uint64_t nanoseconds, uint
   plan.is_short.store(nanoseconds < kShortLaunchNanoseconds, std::memory_order_relaxed);
   const Variant::Timing timing = {nanoseconds, work_items, selection.timing_weight};
   const uint64_t price = std::max(kMinPriceNanoseconds, generation_nanoseconds_ / 2);
-  bool changed = plan.running->Judge(timing);
+  bool changed = plan.running->Judge(selection.code, timing);
   for (const std::shared_ptr<Variant>& contender : plan.contenders) changed |= contender->Earn(timing, price);
   if (changed) ++epoch_;
 }
@@ -128,18 +132,37 @@ bool VariantCache::Promote(const std::shared_ptr<Variant>& variant) {
   if (variant->state() == State::kDue && promotions_ < kMaxPromotions) {
     ++promotions_;
     if (absl::Status status = Generate(variant, State::kOnTrial); !status.ok()) {
-      variant->Settle(State::kDropped, nullptr);
+      variant->Settle(State::kDropped, {});
       setback_ = std::move(status);
     }
   }
   return variant->IsUsable();
 }
 
+// Only the first tuning has to succeed.
+absl::StatusOr<Variant::Codes> VariantCache::GenerateTunings(const LaunchAssumptions& assumptions,
+                                                             uint32_t count) const {
+  using Result = absl::StatusOr<std::unique_ptr<hal::Kernel>>;
+  std::vector<std::future<Result>> others;
+  for (LaunchAssumptions tuned = assumptions; ++tuned.tuning < count;) {
+    const auto task = std::make_shared<std::packaged_task<Result()>>([this, tuned] { return generate_(tuned); });
+    if (os::StartBackgroundThread("heddle-tuning", [task] { (*task)(); })) others.push_back(task->get_future());
+  }
+  Result first = generate_(assumptions);
+  Variant::Codes codes(1);
+  for (std::future<Result>& other : others) {
+    if (Result code = other.get(); code.ok()) codes.push_back(*std::move(code));
+  }
+  ASSIGN_OR_RETURN(codes.front(), std::move(first));
+  return codes;
+}
+
 absl::Status VariantCache::Generate(const std::shared_ptr<Variant>& variant, State state) {
   const uint64_t start = os::NowNanoseconds();
-  ASSIGN_OR_RETURN(std::unique_ptr<hal::Kernel> code, generate_(variant->assumptions()));
+  const bool is_raced = state == State::kOnTrial && variant->assumptions().global_size;
+  ASSIGN_OR_RETURN(Variant::Codes codes, GenerateTunings(variant->assumptions(), is_raced ? tunings_ : 1));
   generation_nanoseconds_ = os::NowNanoseconds() - start;
-  variant->Settle(state, std::move(code));
+  variant->Settle(state, std::move(codes));
   if (!variant->assumptions().global_size) shared_.push_back(variant);
   ++epoch_;
   return absl::OkStatus();

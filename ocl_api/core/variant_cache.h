@@ -38,15 +38,15 @@ class VariantCache {
 
   struct Selection {
     std::shared_ptr<Plan> plan;  // Keeps the code alive.
+    hal::Kernel* code = nullptr;
     uint32_t timing_weight = 0;  // If not zero, Record wants to hear how long this launch took.
     absl::Status setback;        // Why a better variant, which this launch did without, could not be generated.
-
-    hal::Kernel* code() const { return plan->running->code(); }
   };
 
-  // `has_general_code` says that `generate` is free of cost when it is asked to assume nothing.
-  VariantCache(Generator generate, bool has_general_code, Policy policy = Policy::kAdaptive)
-      : generate_(std::move(generate)), has_general_code_(has_general_code), policy_(policy) {}
+  // `has_general_code` says that `generate` is free of cost when it is asked to assume nothing. An exact variant
+  // is generated in `tunings` ways, on as many threads.
+  VariantCache(Generator generate, bool has_general_code, Policy policy = Policy::kAdaptive, uint32_t tunings = 1)
+      : generate_(std::move(generate)), has_general_code_(has_general_code), policy_(policy), tunings_(tunings) {}
 
   // `facts` comes from ShapeOf, and `integers` lists every integer argument.
   absl::StatusOr<Selection> Select(const LaunchAssumptions& facts, std::span<const IntegerArgument> integers);
@@ -69,11 +69,13 @@ class VariantCache {
   absl::StatusOr<std::shared_ptr<Plan>> MakePlan(Shape& shape);
   absl::StatusOr<std::shared_ptr<Variant>> Choose(Shape& shape);
   bool Promote(const std::shared_ptr<Variant>& variant);
+  absl::StatusOr<Variant::Codes> GenerateTunings(const LaunchAssumptions& assumptions, uint32_t count) const;
   absl::Status Generate(const std::shared_ptr<Variant>& variant, Variant::State state);
 
   const Generator generate_;
   const bool has_general_code_;
   const Policy policy_;
+  const uint32_t tunings_;
 
   std::atomic<uint32_t> epoch_ = 0;  // Counts changes of state, which make plans stale.
   std::atomic<uint64_t> generation_nanoseconds_ = 0;

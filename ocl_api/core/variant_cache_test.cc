@@ -11,6 +11,7 @@ namespace {
 using Integers = std::vector<VariantCache::IntegerArgument>;
 
 constexpr uint64_t kLong = 10'000'000'000;  // Earns any variant at once.
+constexpr uint32_t kAbsentTuning = 1;
 
 struct FakeCode : hal::Kernel {
   explicit FakeCode(LaunchAssumptions made) : assumed(std::move(made)) {}
@@ -22,6 +23,7 @@ class VariantCacheTest : public testing::Test {
   VariantCache::Generator Generator() {
     return [this](const LaunchAssumptions& assumed) -> absl::StatusOr<std::unique_ptr<hal::Kernel>> {
       if (is_broken) return absl::InternalError("broken");
+      if (assumed.tuning == kAbsentTuning) return absl::NotFoundError("");
       ++generated;
       return std::make_unique<FakeCode>(assumed);
     };
@@ -36,14 +38,14 @@ class VariantCacheTest : public testing::Test {
     const VariantCache::Selection selection = cache->Select(facts, integers).value();
     setback = selection.setback;
     if (selection.timing_weight > 0) cache->Record(selection, nanoseconds, (*facts.global_size)[0]);
-    const LaunchAssumptions& assumed = static_cast<FakeCode*>(selection.code())->assumed;
+    const LaunchAssumptions& assumed = static_cast<FakeCode*>(selection.code)->assumed;
     facts.integer_arguments = integers;
     EXPECT_TRUE(Holds(assumed, facts));
     return assumed;
   }
 
   bool is_broken = false;
-  int generated = 0;
+  std::atomic<int> generated = 0;
   absl::Status setback;
   std::optional<VariantCache> cache{std::in_place, Generator(), false};
 };
@@ -70,6 +72,20 @@ TEST_F(VariantCacheTest, DropsAVariantThatIsSlower) {
   for (int i = 0; i < 10; ++i) Launch(Shape(64), 2 * kLong);
   EXPECT_FALSE(Launch(Shape(64), kLong).global_size);
   EXPECT_EQ(generated, 2);
+}
+
+TEST_F(VariantCacheTest, TheFastestTuningStaysAndHopelessOnesLeaveEarly) {
+  cache.emplace(Generator(), false, VariantCache::Policy::kAdaptive, 4);
+  Launch(Shape(64), kLong);
+  const uint64_t nanoseconds[] = {1100, 0, 1000, 5000};
+  std::array<int, 4> launches{};
+  for (int i = 0; i < 100; ++i) {
+    const VariantCache::Selection selection = cache->Select(Shape(64), {}).value();
+    const uint32_t tuning = static_cast<FakeCode*>(selection.code)->assumed.tuning;
+    if (selection.timing_weight > 0) cache->Record(selection, nanoseconds[tuning], 64);
+    ++launches[tuning];
+  }
+  EXPECT_EQ(launches, (std::array{5, 0, 93, 2}));
 }
 
 TEST_F(VariantCacheTest, GeneralCodeServesUntilBetterIsEarned) {
