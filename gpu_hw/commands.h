@@ -12,12 +12,14 @@ namespace heddle::hw {
 // Registers of the render engine, by offset. A counter takes two dwords.
 inline constexpr uint32_t kTimestampRegister = 0x2358;
 inline constexpr uint32_t kContextTimestampRegister = 0x23a8;
+inline constexpr uint32_t kGeneralPurposeRegisters = 0x2600;  // Sixteen, of two dwords.
 inline constexpr uint32_t kL3ControlRegister = 0x7034;
+inline constexpr uint32_t kL3QueueControlRegister = 0xb118;
 inline constexpr uint32_t kTimestampBits = 36;
 
 struct Noop {
   static constexpr std::string_view kName = "MI_NOOP";
-  static constexpr Header kHeader = {0, false};
+  static constexpr Header kHeader = {0};
   static constexpr uint32_t kDwords = 1;
 
   void Fields(auto&&) {}
@@ -25,7 +27,7 @@ struct Noop {
 
 struct ArbitrationCheck {
   static constexpr std::string_view kName = "MI_ARB_CHECK";
-  static constexpr Header kHeader = {0x05 << 23, false};
+  static constexpr Header kHeader = {0x05 << 23};
   static constexpr uint32_t kDwords = 1;
 
   void Fields(auto&&) {}
@@ -33,7 +35,7 @@ struct ArbitrationCheck {
 
 struct BatchBufferEnd {
   static constexpr std::string_view kName = "MI_BATCH_BUFFER_END";
-  static constexpr Header kHeader = {0x0a << 23, false};
+  static constexpr Header kHeader = {0x0a << 23};
   static constexpr uint32_t kDwords = 1;
 
   void Fields(auto&&) {}
@@ -69,6 +71,45 @@ struct LoadRegisterImmediate {
   void Fields(auto&& field) {
     field("offset", offset, Aligned(1, 2, 22));
     field("value", value, Dword(2));
+  }
+};
+
+struct LoadRegisterRegister {
+  static constexpr std::string_view kName = "MI_LOAD_REGISTER_REG";
+  static constexpr Header kHeader = {0x2a << 23};
+  static constexpr uint32_t kDwords = 3;
+
+  uint32_t from = 0;
+  uint32_t to = 0;
+
+  void Fields(auto&& field) {
+    field("from", from, Aligned(1, 2, 22));
+    field("to", to, Aligned(2, 2, 22));
+  }
+};
+
+// Any number of MathInstructions follow the header.
+struct Math {
+  static constexpr std::string_view kName = "MI_MATH";
+  static constexpr Header kHeader = {0x1a << 23};
+  static constexpr uint32_t kDwords = 2;
+
+  void Fields(auto&&) {}
+};
+
+struct MathInstruction {
+  enum class Operation : uint16_t { kLoad = 0x080, kAnd = 0x102, kOr = 0x103, kStore = 0x180 };
+  // An operand is a general-purpose register's number, or one of the ALU's own registers.
+  static constexpr uint16_t kGeneralRegisters = 16, kA = 0x20, kB = 0x21, kResult = 0x31;
+
+  Operation operation = Operation::kLoad;
+  uint16_t to = 0;
+  uint16_t from = 0;
+
+  void Fields(auto&& field) {
+    field("from", from, Bits(0, 0, 9));
+    field("to", to, Bits(0, 10, 19));
+    field("operation", operation, Bits(0, 20, 31));
   }
 };
 
@@ -139,7 +180,7 @@ struct PipeControl {
 
 struct PipelineSelect {
   static constexpr std::string_view kName = "PIPELINE_SELECT";
-  static constexpr Header kHeader = {0x69040000, false};
+  static constexpr Header kHeader = {0x69040000};
   static constexpr uint32_t kDwords = 1;
 
   enum class Pipeline : uint8_t { k3d, kMedia, kGpgpu };

@@ -54,12 +54,17 @@ inline constexpr uint8_t kCachedPolicy = 2 << 1;
 // The first dword of a command.
 struct Header {
   uint32_t opcode;
-  bool has_length = true;
 
-  // Commands of the memory interface have a shorter opcode than those of the pipelines.
-  static constexpr uint32_t OpcodeOf(uint32_t dword) { return dword & (dword >> 29 == 0 ? 0xff800000 : 0xffff0000); }
-  constexpr uint32_t DwordsOf(uint32_t dword) const { return has_length ? (dword & 0xff) + 2 : 1; }
-  constexpr uint32_t Pack(uint32_t dwords) const { return opcode | (has_length ? dwords - 2 : 0); }
+  // Commands of the memory interface, of type 0, have a shorter opcode than those of the pipelines.
+  constexpr bool Starts(uint32_t dword) const {
+    return (dword & (dword >> 29 == 0 ? 0xff800000 : 0xffff0000)) == opcode;
+  }
+  constexpr uint32_t Pack(uint32_t dwords) const { return opcode | (dwords > 1 ? dwords - 2 : 0); }
+
+  // The first sixteen opcodes of the memory interface, and one subtype of the pipelines, have no length.
+  static constexpr uint32_t DwordsOf(uint32_t dword) {
+    return dword >> 27 == 0 || dword >> 27 == 0b011'01 ? 1 : (dword & 0xff) + 2;
+  }
 };
 
 template <typename Structure>

@@ -107,6 +107,7 @@ class DeviceTest : public testing::Test {
   // Empty sizes are passed as null.
   cl_int Launch(cl_kernel kernel, const Sizes& global, const Sizes& local = {}, const Sizes& offset = {});
 
+  std::string platform_name = "Heddle";
   cl_platform_id platform = nullptr;
   std::vector<cl_device_id> devices;
   cl_device_id device = nullptr;

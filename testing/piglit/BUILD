@@ -6,6 +6,7 @@ cc_library(
     testonly = True,
     srcs = ["piglit_test.cc"],
     data = ["exceptions.txt"] + glob(["cases/*"]),
+    visibility = ["//testing:__subpackages__"],
     deps = [
         "//platform/os:files",
         "//testing:shell",

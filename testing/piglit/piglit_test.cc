@@ -1,6 +1,7 @@
 // Presents each of piglit's OpenCL tests, and each file in cases/, as a GoogleTest test.
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -24,12 +25,15 @@ namespace fs = std::filesystem;
 const fs::path kPiglit = "/usr/lib/x86_64-linux-gnu/piglit";
 const fs::path kHere = "testing/piglit";
 
-// From the test's full name to the reason why it fails.
+// From the test's full name to the reason why it fails. PIGLIT_EXCEPTIONS may list other files, for another driver.
 std::map<std::string, std::string> ReadExceptions() {
   std::map<std::string, std::string> exceptions;
-  std::ifstream file(kHere / "exceptions.txt");
-  for (std::string line; std::getline(file, line);) {
-    if (!line.empty() && line[0] != '#') exceptions.insert(absl::StrSplit(line, absl::MaxSplits(": ", 1)));
+  const char* const paths = std::getenv("PIGLIT_EXCEPTIONS");
+  for (const absl::string_view path : absl::StrSplit(paths ? paths : "testing/piglit/exceptions.txt", ' ')) {
+    std::ifstream file{std::string(path)};
+    for (std::string line; std::getline(file, line);) {
+      if (!line.empty() && line[0] != '#') exceptions.insert(absl::StrSplit(line, absl::MaxSplits(": ", 1)));
+    }
   }
   return exceptions;
 }

@@ -1,6 +1,9 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 
-package(default_visibility = ["//tools:__pkg__"])
+package(default_visibility = [
+    "//testing/intel_sim:__pkg__",
+    "//tools:__pkg__",
+])
 
 cc_library(
     name = "environment",

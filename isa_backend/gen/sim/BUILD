@@ -115,12 +115,14 @@ cc_library(
 cc_library(
     name = "command_streamer",
     srcs = [
+        "command_registers.cc",
         "command_streamer.cc",
         "dispatcher.cc",
         "work_group.cc",
         "work_group.h",
     ],
     hdrs = [
+        "command_registers.h",
         "command_streamer.h",
         "dispatcher.h",
     ],

@@ -11,10 +11,11 @@
 namespace heddle::gen::sim {
 
 // Host memory as the GPU sees it at `address`.
-struct Extent {
+struct Placement {
   uint64_t address = 0;
   uint64_t bytes = 0;
   std::byte* host = nullptr;
+  uint32_t handle = 0;  // Of the buffer object.
 
   bool Contains(uint64_t first, uint64_t count) const {
     return first - address < bytes && count <= bytes - (first - address);
@@ -26,19 +27,19 @@ struct Extent {
 class AddressSpace {
  public:
   // Fails if two extents overlap.
-  static absl::StatusOr<AddressSpace> Create(std::vector<Extent> extents);
+  static absl::StatusOr<AddressSpace> Create(std::vector<Placement> extents);
 
   // Null unless one extent holds the whole range.
-  const Extent* Find(uint64_t address, uint64_t bytes) const;
+  const Placement* Find(uint64_t address, uint64_t bytes) const;
 
   // `what` names the range in the error.
   absl::StatusOr<std::span<std::byte>> Bytes(std::string_view what, uint64_t address, uint64_t bytes) const;
   absl::StatusOr<std::span<uint32_t>> Dwords(std::string_view what, uint64_t address, uint64_t count) const;
 
  private:
-  explicit AddressSpace(std::vector<Extent> extents) : extents_(std::move(extents)) {}
+  explicit AddressSpace(std::vector<Placement> extents) : extents_(std::move(extents)) {}
 
-  std::vector<Extent> extents_;  // By address.
+  std::vector<Placement> extents_;  // By address.
 };
 
 }  // namespace heddle::gen::sim

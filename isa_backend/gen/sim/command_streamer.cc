@@ -1,17 +1,14 @@
 #include "isa_backend/gen/sim/command_streamer.h"
 
+#include <atomic>
+#include <concepts>
 #include <cstring>
 #include <utility>
 
 #include "absl/strings/str_format.h"
 #include "platform/base/status_macros.h"
-#include "platform/os/clock.h"
 
 namespace heddle::gen::sim {
-
-uint64_t Timestamp(const hw::Product& product) {
-  return static_cast<unsigned __int128>(os::NowNanoseconds()) * product.timestamp_hz / 1'000'000'000;
-}
 
 absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) {
   memory_ = &memory;
@@ -21,9 +18,10 @@ absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) 
     ASSIGN_OR_RETURN(command_, memory.Dwords("the batch", address, 1));
     const absl::Status status =
         RunOneOf<hw::PipeControl, hw::MediaStateFlush, hw::MediaInterfaceDescriptorLoad, hw::GpgpuWalker, hw::Noop,
-                 hw::BatchBufferEnd, hw::BatchBufferStart, hw::LoadRegisterImmediate, hw::StoreRegisterMemory,
-                 hw::SemaphoreWait, hw::ArbitrationCheck, hw::PipelineSelect, hw::StateBaseAddress, hw::MediaVfeState,
-                 hw::StateSip, hw::GpgpuCsrBaseAddress, hw::StateComputeMode>(command_[0]);
+                 hw::BatchBufferEnd, hw::BatchBufferStart, hw::LoadRegisterImmediate, hw::LoadRegisterRegister,
+                 hw::Math, hw::StoreRegisterMemory, hw::SemaphoreWait, hw::ArbitrationCheck, hw::PipelineSelect,
+                 hw::StateBaseAddress, hw::MediaVfeState, hw::StateSip, hw::GpgpuCsrBaseAddress, hw::StateComputeMode>(
+            command_[0]);
     // A kernel's failure has its own place.
     if (absl::IsAborted(status)) return status;
     if (!status.ok()) {
@@ -33,14 +31,38 @@ absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) 
   return absl::OkStatus();
 }
 
+std::vector<hw::PipeControl> CommandStreamer::FindProgressReports(const AddressSpace& memory, uint64_t address) {
+  constexpr uint32_t kMaxCommands = 1 << 20;  // The batch may be a loop.
+  std::vector<hw::PipeControl> reports;
+  caller_.reset();
+  next_ = address;
+  for (uint32_t count = 0; next_ && count < kMaxCommands; ++count) {
+    const auto header = memory.Dwords("", *next_, 1);
+    const auto dwords = header.ok() ? memory.Dwords("", *next_, hw::Header::DwordsOf(header->front())) : header;
+    if (!dwords.ok()) break;
+    *next_ += dwords->size_bytes();
+    const auto is = [&]<typename Command>(Command) {
+      return dwords->size() == Command::kDwords && Command::kHeader.Starts(dwords->front());
+    };
+    if (is(hw::BatchBufferStart())) Execute(hw::Unpack<hw::BatchBufferStart>(*dwords)).IgnoreError();
+    if (is(hw::BatchBufferEnd())) Execute(hw::BatchBufferEnd()).IgnoreError();
+    if (is(hw::PipeControl())) reports.push_back(hw::Unpack<hw::PipeControl>(*dwords));
+  }
+  std::erase_if(reports,
+                [](const hw::PipeControl& report) { return report.write != hw::PipeControl::Write::kImmediate; });
+  return reports;
+}
+
 template <typename Command, typename... Others>
 absl::Status CommandStreamer::RunOneOf(uint32_t header) {
-  if (hw::Header::OpcodeOf(header) != Command::kHeader.opcode) {
+  if (!Command::kHeader.Starts(header)) {
     if constexpr (sizeof...(Others) > 0) return RunOneOf<Others...>(header);
     return absl::UnimplementedError("the command is not modelled");
   }
-  const uint32_t dwords = Command::kHeader.DwordsOf(header), expected = hw::DwordsOf<Command>(*product_.generation);
-  if (std::same_as<Command, hw::LoadRegisterImmediate> ? dwords % 2 == 0 : dwords != expected) {
+  const uint32_t dwords = hw::Header::DwordsOf(header), expected = hw::DwordsOf<Command>(*product_.generation);
+  const bool may_be_longer =
+      std::same_as<Command, hw::Math> || (std::same_as<Command, hw::LoadRegisterImmediate> && dwords % 2 == 1);
+  if (dwords != expected && !may_be_longer) {
     return absl::InvalidArgumentError(absl::StrFormat("%s has %d dwords, not %d", Command::kName, dwords, expected));
   }
   ASSIGN_OR_RETURN(command_, memory_->Dwords(Command::kName, *next_, dwords));
@@ -81,20 +103,23 @@ absl::Status CommandStreamer::Execute(const hw::BatchBufferEnd&) {
 absl::Status CommandStreamer::Execute(const hw::LoadRegisterImmediate&) {
   for (size_t pair = 0; pair + 1 < command_.size(); pair += 2) {
     const auto load = hw::Unpack<hw::LoadRegisterImmediate>(command_.subspan(pair));
-    registers_[load.offset] = load.value;
+    registers_.Write(load.offset, load.value);
   }
   return absl::OkStatus();
 }
 
+absl::Status CommandStreamer::Execute(const hw::LoadRegisterRegister& command) {
+  ASSIGN_OR_RETURN(const uint32_t value, registers_.Read(command.from));
+  registers_.Write(command.to, value);
+  return absl::OkStatus();
+}
+
+absl::Status CommandStreamer::Execute(const hw::Math&) { return registers_.Calculate(command_.subspan(1)); }
+
 absl::Status CommandStreamer::Execute(const hw::StoreRegisterMemory& command) {
   if (command.predicated) return absl::UnimplementedError("predication is not modelled");
-  if (const uint32_t pair = command.offset & ~4U;
-      pair == hw::kTimestampRegister || pair == hw::kContextTimestampRegister) {
-    return Store<uint32_t>(command.address, Timestamp(product_) >> (command.offset == pair ? 0 : 32));
-  }
-  const auto loaded = registers_.find(command.offset);
-  if (loaded != registers_.end()) return Store(command.address, loaded->second);
-  return absl::UnimplementedError(absl::StrFormat("register %#x is not modelled", command.offset));
+  ASSIGN_OR_RETURN(const uint32_t value, registers_.Read(command.offset));
+  return Store(command.address, value);
 }
 
 absl::Status CommandStreamer::Execute(const hw::SemaphoreWait& command) {

@@ -3,28 +3,29 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "gpu_hw/commands.h"
 #include "gpu_hw/product.h"
 #include "isa_backend/gen/sim/address_space.h"
+#include "isa_backend/gen/sim/command_registers.h"
 #include "isa_backend/gen/sim/dispatcher.h"
 #include "isa_backend/gen/sim/options.h"
 
 namespace heddle::gen::sim {
 
-// The host's clock, in the product's ticks.
-uint64_t Timestamp(const hw::Product& product);
-
 // The render engine as one context sees it. What a batch sets stays for the next.
 class CommandStreamer {
  public:
   CommandStreamer(const hw::Product& product, const Options& options, Dispatcher& dispatcher)
-      : product_(product), options_(options), dispatcher_(dispatcher) {}
+      : product_(product), options_(options), dispatcher_(dispatcher), registers_(product) {}
 
   // Runs the batch at `address` to its end, or to the first command that fails.
   absl::Status Run(const AddressSpace& memory, uint64_t address);
+
+  // The PIPE_CONTROLs with which the batch would tell of its progress. No command takes effect.
+  std::vector<hw::PipeControl> FindProgressReports(const AddressSpace& memory, uint64_t address);
 
  private:
   template <typename Command, typename... Others>
@@ -37,6 +38,8 @@ class CommandStreamer {
   absl::Status Execute(const hw::BatchBufferStart& command);
   absl::Status Execute(const hw::BatchBufferEnd& command);
   absl::Status Execute(const hw::LoadRegisterImmediate& command);
+  absl::Status Execute(const hw::LoadRegisterRegister& command);
+  absl::Status Execute(const hw::Math& command);
   absl::Status Execute(const hw::StoreRegisterMemory& command);
   absl::Status Execute(const hw::SemaphoreWait& command);
   absl::Status Execute(const hw::PipeControl& command);
@@ -56,7 +59,7 @@ class CommandStreamer {
   hw::StateBaseAddress heaps_;
   std::optional<hw::MediaVfeState> front_end_;
   hw::MediaInterfaceDescriptorLoad descriptors_;
-  absl::flat_hash_map<uint32_t, uint32_t> registers_;
+  CommandRegisters registers_;
 
   // Of the batch that is running.
   const AddressSpace* memory_ = nullptr;

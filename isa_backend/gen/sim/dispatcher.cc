@@ -83,7 +83,7 @@ Dispatcher::~Dispatcher() = default;
 absl::StatusOr<const Kernel*> Dispatcher::KernelOf(const Launch& launch) {
   const uint64_t address = launch.KernelAddress(), offset = launch.descriptor.kernel_offset;
   RETURN_IF_ERROR(launch.HeapDwords("the kernel", launch.heaps.instruction, offset, 1).status());
-  const Extent& object = *launch.memory.Find(address, 1);
+  const Placement& object = *launch.memory.Find(address, 1);
   const std::span<const std::byte> code(object.At(address), object.host + object.bytes);
   if (const auto known = kernels_.find(address); known != kernels_.end() && known->second->Matches(code, offset)) {
     return known->second.get();

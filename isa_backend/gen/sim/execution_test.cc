@@ -170,6 +170,18 @@ TEST(ExecutionTest, TraceShowsCommandsAndInstructions) {
   EXPECT_THAT(gpu.log, AllOf(HasSubstr("GPGPU_WALKER"), HasSubstr("mov (8|M0) r4.0<1>:d 1:w  // channels 0x7")));
 }
 
+TEST(ExecutionTest, CommandsComputeInRegisters) {
+  TestGpu gpu("skl");
+  // clang-format off
+  gpu.extra_commands = {0x11000003, 0x2600, 0x50, 0x2608, 0x03,
+                        0x0d000003, 0x08008000, 0x08008401, 0x10300000, 0x18000831,
+                        0x15000001, 0x2610, 0xb118,
+                        0x12000002, 0xb118, TestGpu::kDataAddress, 0};
+  // clang-format on
+  ASSERT_EQ(gpu.Run("nop"), 0) << gpu.log;
+  EXPECT_EQ(gpu.data[0], 0x53);
+}
+
 TEST(ExecutionTest, NoExecuteRunsOnlyCommands) {
   TestGpu gpu("skl", {.execute = false});
   gpu.extra_commands = {0x7a000004, 0x4000, TestGpu::kDataAddress, 0, 42, 0};

@@ -31,11 +31,14 @@ TEST(RefusalTest, NamesKernelOffsetAndInstruction) {
 
 TEST(RefusalTest, HangsTheContextAndNoOther) {
   TestGpu gpu("skl");
+  gpu.extra_commands = {0x7a000004, 0x4000, TestGpu::kDataAddress, 0, 42, 0};
   EXPECT_EQ(gpu.Run("illegal"), EIO);
   EXPECT_EQ(gpu.Run("nop"), EIO);
+  EXPECT_EQ(gpu.data[0], 0);
   drm_i915_reset_stats resets = {};
   ASSERT_EQ(gpu.node().Ioctl(DRM_IOCTL_I915_GET_RESET_STATS, &resets), 0);
   EXPECT_EQ(resets.batch_active, 1);
+  EXPECT_EQ(gpu.data[0], 42) << "once the driver knows of the hang, nothing is left for it to wait for";
 
   drm_i915_gem_context_create context = {};
   ASSERT_EQ(gpu.node().Ioctl(DRM_IOCTL_I915_GEM_CONTEXT_CREATE, &context), 0);
@@ -121,6 +124,7 @@ TEST(RefusalTest, BadBatches) {
       {[](TestGpu& gpu) { gpu.extra_commands = {0x18800101, 0x9000, 0}; }, "unmapped address 0x9000"},
       {[](TestGpu& gpu) { gpu.extra_commands = {0x7a000004, 0x4000, 0x9000, 0, 0, 0}; }, "unmapped address 0x9000"},
       {[](TestGpu& gpu) { gpu.extra_commands = {0x0e004002, 1, TestGpu::kDataAddress, 0}; }, "semaphore"},
+      {[](TestGpu& gpu) { gpu.extra_commands = {0x15000001, 0x2400, 0x2600}; }, "register 0x2400 is not modelled"},
       {[](TestGpu& gpu) { gpu.pipeline.mask = 0; }, "GPGPU pipeline"},
       {[](TestGpu& gpu) { gpu.walker.descriptor = 1; }, "was not loaded"},
       {[](TestGpu& gpu) { gpu.walker.threads[0] = 2; }, "number of threads"},

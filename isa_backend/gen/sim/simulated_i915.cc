@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <mutex>
 #include <span>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "absl/container/node_hash_map.h"
 #include "absl/strings/str_format.h"
@@ -86,9 +89,16 @@ class SimulatedI915 final : public drm::I915 {
     void* pointer;
   };
 
+  struct Report {
+    uint32_t handle;
+    uint64_t offset;
+    uint64_t value;
+  };
+
   struct Context {
     CommandStreamer streamer;
     bool hung = false;
+    std::vector<Report> withheld;  // What the failed batches would have written to tell of their progress.
   };
 
   void AddContext(uint32_t id) { contexts_.emplace(id, Context{CommandStreamer(product_, options_, dispatcher_)}); }
@@ -141,15 +151,21 @@ class SimulatedI915 final : public drm::I915 {
     return request.param == I915_CONTEXT_PARAM_RECOVERABLE && request.value == 0 ? 0 : EINVAL;
   }
 
-  int TellResets(drm_i915_reset_stats& request) const {
+  // Intel's driver learns of a hang only here, while it waits in vain for a batch's report. But it frees memory only
+  // once the report has come, and spins until then. So the reports are made now.
+  int TellResets(drm_i915_reset_stats& request) {
     const auto context = contexts_.find(request.ctx_id);
     if (context == contexts_.end()) return ENOENT;
     request.reset_count = request.batch_pending = 0;
     request.batch_active = context->second.hung;
+    for (const auto& [handle, offset, value] : std::exchange(context->second.withheld, {})) {
+      if (const GemObjects::Object* object = objects_.Find(handle))
+        std::memcpy(object->data + offset, &value, sizeof value);
+    }
     return 0;
   }
 
-  absl::StatusOr<Extent> Place(const drm_i915_gem_exec_object2& entry) const {
+  absl::StatusOr<Placement> Place(const drm_i915_gem_exec_object2& entry) const {
     const auto refuse = [&](const char* problem) {
       return absl::InvalidArgumentError(absl::StrFormat("object %d at %#x %s", entry.handle, entry.offset, problem));
     };
@@ -164,7 +180,7 @@ class SimulatedI915 final : public drm::I915 {
     const uint64_t address = drm::PlainAddress(entry.offset);
     const uint32_t bits = entry.flags & EXEC_OBJECT_SUPPORTS_48B_ADDRESS ? product_.generation->address_bits : 32;
     if (address + object->bytes > uint64_t{1} << bits) return refuse("lies past the addresses that its flags allow");
-    return Extent{address, object->bytes, object->data};
+    return Placement{address, object->bytes, object->data, entry.handle};
   }
 
   struct Submission {
@@ -179,13 +195,13 @@ class SimulatedI915 final : public drm::I915 {
       return absl::InvalidArgumentError(absl::StrFormat("flags %#x are not modelled", request.flags & ~kKnownFlags));
     }
     if (request.buffer_count == 0) return absl::InvalidArgumentError("there is no batch");
-    std::vector<Extent> extents;
+    std::vector<Placement> extents;
     extents.reserve(request.buffer_count);
     for (const auto& entry :
          std::span(reinterpret_cast<const drm_i915_gem_exec_object2*>(request.buffers_ptr), request.buffer_count)) {
       ASSIGN_OR_RETURN(extents.emplace_back(), Place(entry));
     }
-    const Extent batch = request.flags & I915_EXEC_BATCH_FIRST ? extents.front() : extents.back();
+    const Placement batch = request.flags & I915_EXEC_BATCH_FIRST ? extents.front() : extents.back();
     const uint64_t start = batch.address + request.batch_start_offset;
     if ((request.batch_start_offset | request.batch_len) % 8 != 0 || !batch.Contains(start, request.batch_len)) {
       return absl::InvalidArgumentError("the batch's offset and length are not multiples of 8 within its object");
@@ -198,16 +214,22 @@ class SimulatedI915 final : public drm::I915 {
     const auto found = contexts_.find(i915_execbuffer2_get_context_id(request));
     if (found == contexts_.end()) return ENOENT;
     Context& context = found->second;
-    if (context.hung) return EIO;
     const absl::StatusOr<Submission> submission = Prepare(request);
     if (!submission.ok()) {
       options_.log(absl::StrFormat("submission refused: %s", submission.status().message()));
       return absl::IsNotFound(submission.status()) ? ENOENT : EINVAL;
     }
-    const absl::Status status = context.streamer.Run(submission->memory, submission->batch);
-    if (status.ok()) return 0;
-    options_.log(absl::StrFormat("batch stopped: %s", status.message()));
-    context.hung = true;
+    if (!context.hung) {
+      const absl::Status status = context.streamer.Run(submission->memory, submission->batch);
+      if (status.ok()) return 0;
+      options_.log(absl::StrFormat("batch stopped: %s", status.message()));
+      context.hung = true;
+    }
+    for (const hw::PipeControl& report : context.streamer.FindProgressReports(submission->memory, submission->batch)) {
+      if (const Placement* extent = submission->memory.Find(report.address, sizeof report.immediate)) {
+        context.withheld.push_back({extent->handle, report.address - extent->address, report.immediate});
+      }
+    }
     return EIO;
   }
 

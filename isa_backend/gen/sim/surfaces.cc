@@ -84,7 +84,7 @@ std::byte* Surfaces::LocateSlowly(Thread& thread, Surface& surface, uint64_t off
   }
   uint64_t address = surface.base + offset;
   if (address == drm::CanonicalAddress(address)) address = drm::PlainAddress(address);
-  const Extent* mapping = launch_.memory.Find(address, bytes);
+  const Placement* mapping = launch_.memory.Find(address, bytes);
   if (mapping == nullptr) {
     thread.Fail(absl::StrFormat("unmapped address %#x", address));
     return nullptr;

@@ -22,7 +22,7 @@ struct Surface {
   uint64_t offset_mask = ~uint64_t{0};
   uint64_t Counters::* traffic = nullptr;  // Null for buffers and images.
   std::optional<Image> image;
-  Extent mapping;  // That of the last access.
+  Placement mapping;  // That of the last access.
 };
 
 // The memory that the threads of one work-group reach. Each surface state is read at its first use.
