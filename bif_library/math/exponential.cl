@@ -8,7 +8,13 @@ HELPER T ExpNear0(T r) { return (ExpTail(r) * r + 1) * r + 1; }
 BUILTIN T exp(T x) {
   x = WithinMagnitude(x, EXP2_LIMIT * M_LN2);
   const Rounded n = RoundProduct(x, M_LOG2E);
-  return __scale(ExpNear0(Remainder(x, n, LN_2)), n.integer);
+  const T r = Remainder(x, n, LN_2);
+#if BITS == 32
+  // The commonest of these functions spends its allowance of error on a shorter polynomial.
+  return __scale(POLYNOMIAL(r, 1, 0x1.fffff6p-1, 0x1.fffdc4p-2, 0x1.555a7ap-3, 0x1.573adp-5, 0x1.0fa39cp-7), n.integer);
+#else
+  return __scale(ExpNear0(r), n.integer);
+#endif
 }
 
 BUILTIN T exp2(T x) {

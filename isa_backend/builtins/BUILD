@@ -64,6 +64,8 @@ cc_library(
         "implementation.cc",
         "implementation.h",
         "linker.cc",
+        "merge_sincos.cc",
+        "merge_sincos.h",
     ],
     hdrs = ["linker.h"],
     deps = [

@@ -6,6 +6,7 @@
 #include "isa_backend/builtins/emit.h"
 #include "isa_backend/builtins/generic_tags.h"
 #include "isa_backend/builtins/implementation.h"
+#include "isa_backend/builtins/merge_sincos.h"
 #include "isa_backend/builtins/rules.h"
 #include "isa_backend/frontend/group_scratch.h"
 #include "isa_backend/ir/primitives.h"
@@ -44,6 +45,7 @@ class Linker {
 
   absl::Status Run() {
     LowerAddressSpaceQueries(module_);
+    MergeSinAndCos(module_);
     for (llvm::Function& function : module_) Enqueue(function);
     while (!pending_.empty()) Visit(*pending_.pop_back_val());
     importer_.Finish();

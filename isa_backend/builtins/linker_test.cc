@@ -11,8 +11,10 @@
 #include "isa_backend/frontend/parse.h"
 #include "isa_backend/frontend/test_target.h"
 #include "isa_backend/ir/primitives.h"
+#include "llvm/AsmParser/Parser.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/SourceMgr.h"
 
 namespace heddle::builtins {
 namespace {
@@ -108,6 +110,25 @@ TEST_F(Linking, RulesChooseBetweenNativeOperationsAndLibraryCode) {
 TEST_F(Linking, IntrinsicsThatNeedLibmBecomeLibraryCode) {
   EXPECT_THAT(Link("float f(float x) { return __builtin_expf(x) + __builtin_powif(x, 3); }"),
               Not(Contains(ContainsRegex("exp|pow"))));
+}
+
+TEST_F(Linking, SinAndCosOfOneValueShareTheirWork) {
+  llvm::SMDiagnostic error;
+  module = llvm::parseAssemblyString(R"(
+      declare <2 x float> @_Z3sinDv2_f(<2 x float>)
+      declare <2 x float> @_Z3cosDv2_f(<2 x float>)
+      define <2 x float> @f(<2 x float> %x) {
+        %cosine = call <2 x float> @_Z3cosDv2_f(<2 x float> %x)
+        %sine = call <2 x float> @_Z3sinDv2_f(<2 x float> %x)
+        %ratio = fdiv <2 x float> %sine, %cosine
+        ret <2 x float> %ratio
+      })",
+                                     error, context);
+  Link();
+  EXPECT_TRUE(module->getFunction("_Z6sincosfPU3AS4f") && !module->getFunction("_Z3sinf") &&
+              !module->getFunction("_Z3cosf"));
+  const auto* ratio = module->getFunction("f")->back().getTerminator()->getPrevNode();
+  EXPECT_TRUE(llvm::isa<llvm::LoadInst>(ratio->getOperand(1)));
 }
 
 TEST_F(Linking, ReportsUndefinedFunctions) {

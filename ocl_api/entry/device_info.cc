@@ -209,6 +209,14 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
       return reply.Value<cl_bool>(target.Supports("__opencl_c_generic_address_space"));
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
       return reply.Value<cl_bool>(target.Supports("__opencl_c_work_group_collective_functions"));
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+      if (!target.Supports("cl_khr_integer_dot_product")) return std::nullopt;
+      return reply.Value<cl_device_integer_dot_product_capabilities_khr>(
+          CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR | CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR);
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+      if (!target.Supports("cl_khr_integer_dot_product")) return std::nullopt;
+      return reply.Value<cl_device_integer_dot_product_acceleration_properties_khr>({});
     default:
       return std::nullopt;
   }
