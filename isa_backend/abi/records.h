@@ -52,7 +52,8 @@ struct Fields<std::pair<First, Second>> {
 template <>
 struct Fields<LaunchAssumptions> {
   static auto Of(auto& assumptions) {
-    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, tuning] = assumptions;
+    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, tuning] =
+        assumptions;
     return std::tie(local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, tuning);
   }
 };

@@ -15,6 +15,7 @@ cc_library(
         ":rewrite_ids",
         ":unit_loops",
         ":unroll_row_walks",
+        ":widen_masks",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/cpu/vectoriser",
         "//isa_backend/transforms:bind_arguments",
@@ -166,4 +167,11 @@ cc_library(
         "//isa_backend/transforms:unroll",
         "@llvm",
     ],
+)
+
+cc_library(
+    name = "widen_masks",
+    srcs = ["widen_masks.cc"],
+    hdrs = ["widen_masks.h"],
+    deps = ["@llvm"],
 )

@@ -9,6 +9,7 @@
 #include "isa_backend/cpu/unit_loops.h"
 #include "isa_backend/cpu/unroll_row_walks.h"
 #include "isa_backend/cpu/vectoriser/vectoriser.h"
+#include "isa_backend/cpu/widen_masks.h"
 #include "isa_backend/transforms/bind_arguments.h"
 #include "isa_backend/transforms/canonicalise_flow.h"
 #include "isa_backend/transforms/narrow_integers.h"
@@ -90,7 +91,8 @@ void OptimiseEntry(llvm::Function& entry, const KernelRequest& request, llvm::Ta
              "mem2reg,early-cse<memssa>,adce,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg");
   transforms::ReadArgumentBlock(entry, request.abi);
   BindEntryParameters(entry);
-  passes.Run(entry, "early-cse");
+  if (request.target.vector_bits < 512) WidenMasks(entry);
+  passes.Run(entry, "early-cse,adce");
 }
 
 KernelCode DescribeUnits(const Layout& layout, const Barriers& barriers, uint64_t private_bytes_per_step) {

@@ -38,11 +38,12 @@ void KeepOnly(llvm::Function& function, PassRunner& passes) {
 
 absl::Status CheckScalar(const llvm::Function& function) {
   for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    // Building or splitting a vector is only the consequence.
+    if (!InvolvesVectors(instruction) || llvm::isa<llvm::InsertElementInst, llvm::ExtractElementInst>(instruction))
+      continue;
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call && llvm::any_of(call->args(), [](const llvm::Use& use) { return use->getType()->isVectorTy(); })) {
-      return absl::UnimplementedError("the kernel applies " + call->getCalledOperand()->getName().str() +
-                                      " to a vector, which is not OpenCL C");
-    }
+    const std::string operation = call ? call->getCalledOperand()->getName().str() : instruction.getOpcodeName();
+    return absl::UnimplementedError("the kernel applies " + operation + " to a vector, which is not OpenCL C");
   }
   return absl::OkStatus();
 }

@@ -37,20 +37,49 @@ llvm::Value* CastByShifting(llvm::BitCastInst& cast) {
   return result;
 }
 
+// It leaves volatile accesses alone, too. The result means nothing for a store.
+llvm::Value* AccessByElement(llvm::Instruction& access) {
+  llvm::IRBuilder<> builder(&access);
+  llvm::Type* type = llvm::getLoadStoreType(&access);
+  const unsigned bytes = type->getScalarSizeInBits() / 8;
+  llvm::Value* loaded = llvm::PoisonValue::get(type);
+  for (unsigned index = 0; index < ElementCount(type); ++index) {
+    llvm::Value* address =
+        builder.CreateConstInBoundsGEP1_32(type->getScalarType(), llvm::getLoadStorePointerOperand(&access), index);
+    const llvm::Align alignment = llvm::commonAlignment(llvm::getLoadStoreAlignment(&access), index * bytes);
+    if (llvm::isa<llvm::StoreInst>(access)) {
+      builder.CreateAlignedStore(builder.CreateExtractElement(access.getOperand(0), index), address, alignment, true);
+    } else {
+      loaded = builder.CreateInsertElement(
+          loaded, builder.CreateAlignedLoad(type->getScalarType(), address, alignment, true), index);
+    }
+  }
+  return loaded;
+}
+
+bool IsVector(const llvm::Value* value) { return value->getType()->isVectorTy(); }
+
+bool MovesBoundaries(const llvm::BitCastInst& cast) {
+  return IsVector(&cast) != IsVector(cast.getOperand(0)) ||
+         ElementCount(cast.getSrcTy()) != ElementCount(cast.getDestTy());
+}
+
 }  // namespace
+
+bool InvolvesVectors(const llvm::Instruction& instruction) {
+  return IsVector(&instruction) || llvm::any_of(instruction.operand_values(), IsVector);
+}
 
 void Scalarise(llvm::Function& function, PassRunner& passes) {
   bool has_vectors = false;
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
-    if (!is_vector(&instruction) && llvm::none_of(instruction.operand_values(), is_vector)) continue;
+    if (!InvolvesVectors(instruction)) continue;
     has_vectors = true;
     auto* cast = llvm::dyn_cast<llvm::BitCastInst>(&instruction);
-    if (!cast || (is_vector(cast) == is_vector(cast->getOperand(0)) &&
-                  ElementCount(cast->getSrcTy()) == ElementCount(cast->getDestTy())))
-      continue;
-    cast->replaceAllUsesWith(CastByShifting(*cast));
-    cast->eraseFromParent();
+    if (!instruction.isVolatile() && !(cast && MovesBoundaries(*cast))) continue;
+    llvm::Value* result = cast ? CastByShifting(*cast) : AccessByElement(instruction);
+    if (!instruction.use_empty()) instruction.replaceAllUsesWith(result);
+    instruction.eraseFromParent();
   }
   if (has_vectors) passes.Run(function, "scalarizer<load-store>,adce");
 }

@@ -8,4 +8,6 @@ namespace heddle::transforms {
 // Splits every value of vector type into its elements. Back ends use their vector units across work-items instead.
 void Scalarise(llvm::Function& function, PassRunner& passes);
 
+bool InvolvesVectors(const llvm::Instruction& instruction);
+
 }  // namespace heddle::transforms

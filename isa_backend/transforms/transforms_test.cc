@@ -42,6 +42,19 @@ TEST(Scalarise, LeavesNoVectorAndKeepsByteOrder) {
   EXPECT_EQ(StoredConstant(kernel), 0x4422);
 }
 
+TEST(Scalarise, SplitsVolatileAccesses) {
+  TestKernel kernel(R"(
+    %pair = load volatile <2 x float>, ptr addrspace(1) %a
+    store volatile <2 x float> %pair, ptr addrspace(1) %b
+    ret void)");
+  PassRunner passes;
+  Scalarise(kernel.function(), passes);
+  EXPECT_TRUE(llvm::none_of(llvm::instructions(kernel.function()), InvolvesVectors));
+  EXPECT_EQ(llvm::count_if(llvm::instructions(kernel.function()),
+                           [](const llvm::Instruction& one) { return one.isVolatile(); }),
+            4);
+}
+
 TEST(GuardDivision, KeepsTheCodeAroundADivisionByZero) {
   TestKernel kernel("%zero = and i32 %n, 0\n %q = sdiv i32 7, %zero\n store i32 %q, ptr addrspace(1) %a\n ret void");
   GuardDivision(kernel.function());

@@ -139,6 +139,7 @@ cc_library(
         ":widen_arithmetic",
         ":widen_by_lane",
         "//isa_backend/analysis:access_groups",
+        "//isa_backend/ir:address_space",
         "@llvm",
     ],
 )

@@ -37,6 +37,9 @@ llvm::Value* VectorBuilder::Base(llvm::Value* scalar, unsigned part) {
 llvm::Value* VectorBuilder::Vector(llvm::Value* scalar, unsigned part) {
   if (const auto known = vectors_.find(scalar); known != vectors_.end())
     return known->second[part < known->second.size() ? part : 0];
+  if (const auto* cast = llvm::dyn_cast<llvm::BitCastInst>(scalar); cast && vectors_.contains(cast->getOperand(0))) {
+    return CreateBitCast(Vector(cast->getOperand(0), part), Widen(cast->getType()));
+  }
   const analysis::Shape shape = ShapeOf(scalar);
   if (shape.lanes().IsUniform()) return Splat(Base(scalar, part));
   if (!shape.parts().IsExact()) return Progression(Base(scalar, part), *shape.lanes().step);

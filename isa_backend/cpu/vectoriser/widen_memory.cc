@@ -6,6 +6,7 @@
 #include "isa_backend/cpu/vectoriser/scattered_access.h"
 #include "isa_backend/cpu/vectoriser/widen_arithmetic.h"
 #include "isa_backend/cpu/vectoriser/widen_by_lane.h"
+#include "isa_backend/ir/address_space.h"
 
 namespace heddle::cpu {
 namespace {
@@ -19,6 +20,13 @@ bool HasUniformAddress(const VectorBuilder& builder, const llvm::Instruction& ac
 bool FitsVectors(const llvm::Type* type) {
   const unsigned bits = type->getScalarSizeInBits();
   return type->isPointerTy() || (bits >= 8 && bits <= 64 && std::has_single_bit(bits));
+}
+
+// No other thread can see local or private memory, so a volatile access to it only has to stay in its place.
+bool IsVolatileInName(const llvm::Instruction& access) {
+  return access.isVolatile() && !access.isAtomic() &&
+         llvm::is_contained({ir::kLocal, ir::kPrivate}, llvm::getLoadStoreAddressSpace(&access)) &&
+         FitsVectors(llvm::getLoadStoreType(&access));
 }
 
 Values AccessRecords(const RecordAccess& access) {
@@ -46,6 +54,9 @@ void MemoryWidener::Widen(llvm::Instruction& access) {
     if (analysis::Leader(group->members).access == &access) WidenGroup(*group);
   } else if (analysis::IsPlainAccess(access) && HasUniformAddress(builder_, access)) {
     WidenAtUniformAddress(access);
+  } else if (builder_.lanes() > 1 && IsVolatileInName(access)) {
+    WidenGroup({{{&access, 0}},
+                static_cast<unsigned>(access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access)))});
   } else {
     WidenByLane(builder_, access, small_buffers_);
   }
