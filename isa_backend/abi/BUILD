@@ -18,6 +18,11 @@ cc_library(
 )
 
 cc_library(
+    name = "image",
+    hdrs = ["image.h"],
+)
+
+cc_library(
     name = "kernel_code",
     hdrs = ["kernel_code.h"],
     deps = [":kernel_abi"],
@@ -62,6 +67,7 @@ cc_library(
     srcs = ["container.cc"],
     hdrs = ["container.h"],
     deps = [
+        ":image",
         ":program_binary",
         ":records",
         "//platform/base:status_macros",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "isa_backend/abi/image.h"
 #include "isa_backend/abi/records.h"
 #include "platform/base/status_macros.h"
 #include "platform/elf/elf_file.h"
@@ -27,13 +28,26 @@ std::string ChecksumOf(std::string_view file) {
   return {reinterpret_cast<const char*>(&crc), kChecksumBytes};
 }
 
+size_t SizeFor(const KernelArgument& argument) {
+  switch (argument.kind) {
+    case ArgumentKind::kValue:
+      return argument.size;
+    case ArgumentKind::kGlobal:
+    case ArgumentKind::kConstant:
+      return sizeof(uint64_t);
+    case ArgumentKind::kLocal:
+    case ArgumentKind::kSampler:
+      return sizeof(uint32_t);
+    case ArgumentKind::kImage:
+      return sizeof(ImageDescriptor);
+  }
+}
+
 bool IsSound(const KernelAbi& kernel) {
   const auto fits = [&](const KernelArgument& argument) {
-    const uint32_t pointer_bytes = argument.kind == ArgumentKind::kLocal ? sizeof(uint32_t) : sizeof(uint64_t);
-    return argument.kind <= ArgumentKind::kLocal && argument.offset >= sizeof(LaunchHeader) &&
+    return argument.kind <= ArgumentKind::kSampler && argument.offset >= sizeof(LaunchHeader) &&
            uint64_t{argument.offset} + argument.size <= kernel.argument_block_bytes &&
-           (argument.kind == ArgumentKind::kValue || argument.size == pointer_bytes) &&
-           (!argument.is_integer || argument.size <= sizeof(uint64_t));
+           argument.size == SizeFor(argument) && (!argument.is_integer || argument.size <= sizeof(uint64_t));
   };
   return kernel.argument_block_bytes >= sizeof(LaunchHeader) && std::ranges::all_of(kernel.arguments, fits);
 }

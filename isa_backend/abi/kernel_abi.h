@@ -31,7 +31,12 @@ enum class ArgumentKind : uint8_t {
   kGlobal,    // The block holds a 64-bit device address.
   kConstant,  // Likewise.
   kLocal,     // The block holds a 32-bit offset into the group's local memory, past KernelAbi::local_bytes.
+  kImage,     // The block holds an ImageDescriptor (image.h).
+  kSampler,   // The block holds its 32 bits.
 };
+
+enum class ImageType : uint8_t { k1d, k1dBuffer, k1dArray, k2d, k2dArray, k3d };
+enum class ImageAccess : uint8_t { kRead, kWrite, kReadWrite };
 
 struct KernelArgument {
   ArgumentKind kind = ArgumentKind::kValue;
@@ -45,6 +50,9 @@ struct KernelArgument {
   bool is_const = false;
   bool is_restrict = false;
   bool is_volatile = false;
+
+  ImageType image_type = ImageType::k1d;
+  ImageAccess image_access = ImageAccess::kRead;
 
   bool operator==(const KernelArgument&) const = default;
 };

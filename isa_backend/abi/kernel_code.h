@@ -27,6 +27,8 @@ struct LaunchAssumptions {
   bool small_buffers = false;     // Every buffer argument is smaller than kSmallBufferBytes.
   bool disjoint_buffers = false;  // No two buffer arguments overlap.
   std::vector<std::pair<uint32_t, uint64_t>> integer_arguments;  // Index and zero-extended value, by rising index.
+  // Likewise, with the packed TexelFormat of an image argument or the bits of a sampler argument.
+  std::vector<std::pair<uint32_t, uint32_t>> formats_and_samplers;
   // Not a fact, but which of TargetInfo::tunings to use. A back end answers NotFound for one that does not apply.
   uint32_t tuning = 0;
 

@@ -14,7 +14,7 @@ template <>
 struct Fields<KernelArgument> {
   static auto Of(auto& a) {
     return std::tie(a.kind, a.offset, a.size, a.is_integer, a.name, a.type_name, a.is_const, a.is_restrict,
-                    a.is_volatile);
+                    a.is_volatile, a.image_type, a.image_access);
   }
 };
 
@@ -52,9 +52,10 @@ struct Fields<std::pair<First, Second>> {
 template <>
 struct Fields<LaunchAssumptions> {
   static auto Of(auto& assumptions) {
-    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, tuning] =
+    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, formats, tuning] =
         assumptions;
-    return std::tie(local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, tuning);
+    return std::tie(local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, formats,
+                    tuning);
   }
 };
 

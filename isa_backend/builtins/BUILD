@@ -76,6 +76,7 @@ cc_library(
         "//isa_backend/abi:target_info",
         "//isa_backend/frontend:group_scratch",
         "//isa_backend/ir:address_space",
+        "//isa_backend/ir:opaque",
         "//isa_backend/ir:primitives",
         "//third_party:abseil",
         "@llvm",

@@ -9,6 +9,7 @@
 #include "isa_backend/builtins/merge_sincos.h"
 #include "isa_backend/builtins/rules.h"
 #include "isa_backend/frontend/group_scratch.h"
+#include "isa_backend/ir/opaque.h"
 #include "isa_backend/ir/primitives.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -75,7 +76,7 @@ class Linker {
 
   void VisitCall(llvm::CallInst& call, llvm::Function& callee) {
     if (importer_.Load(callee)) Enqueue(callee);
-    if (!callee.isDeclaration() || ir::AsPrimitive(callee)) return;
+    if (!callee.isDeclaration() || ir::AsPrimitive(callee) || ir::IsOpaqueOperation(callee)) return;
     const llvm::SmallVector<Value*, 4> arguments(call.args());
     if (callee.isIntrinsic()) {
       const Rule* rule = FindRule(callee.getIntrinsicID());
@@ -154,7 +155,7 @@ std::vector<const llvm::Function*> UndefinedDeclarations(const llvm::Module& mod
   std::vector<const llvm::Function*> undefined;
   for (const llvm::Function& function : module) {
     if (!function.isDeclaration() || function.use_empty()) continue;
-    if (function.getName() == "printf" || IsAddressSpaceQuery(function)) continue;
+    if (function.getName() == "printf" || IsAddressSpaceQuery(function) || ir::IsOpaqueOperation(function)) continue;
     if (function.isIntrinsic() ? IsUnsupportedIntrinsic(function) : !FindImplementation(function, target)) {
       undefined.push_back(&function);
     }

@@ -42,11 +42,13 @@ TargetInfo Describe(const Level& level) {
       .default_sub_group_size = level.vector_bits == 512 ? 16U : 8U,
       .extensions =
           {
+              "cl_khr_3d_image_writes",
               "cl_khr_byte_addressable_store",
               "cl_khr_extended_bit_ops",
               "cl_khr_fp64",
               "cl_khr_global_int32_base_atomics",
               "cl_khr_global_int32_extended_atomics",
+              "cl_khr_image2d_from_buffer",
               "cl_khr_int64_base_atomics",
               "cl_khr_int64_extended_atomics",
               "cl_khr_integer_dot_product",
@@ -69,15 +71,18 @@ TargetInfo Describe(const Level& level) {
           },
       .c_features =
           {
+              "__opencl_c_3d_image_writes",
               "__opencl_c_atomic_order_acq_rel",
               "__opencl_c_atomic_order_seq_cst",
               "__opencl_c_atomic_scope_all_devices",
               "__opencl_c_atomic_scope_device",
               "__opencl_c_fp64",
               "__opencl_c_generic_address_space",
+              "__opencl_c_images",
               "__opencl_c_int64",
               "__opencl_c_integer_dot_product_input_4x8bit",
               "__opencl_c_integer_dot_product_input_4x8bit_packed",
+              "__opencl_c_read_write_images",
               "__opencl_c_subgroups",
               "__opencl_c_work_group_collective_functions",
           },

@@ -85,6 +85,7 @@ cc_library(
     deps = [
         ":group_scratch",
         ":location",
+        "//isa_backend/abi:image",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:target_info",
         "//isa_backend/ir:address_space",

@@ -82,7 +82,16 @@ class Overloads {
             Add(ast_.VoidTy, {PointerTo(element, space), Vector(element, width)});
           }
         }
+        if (block.suffix.empty()) DeclareImageBlockAccess(Vector(element, width), is_read);
       }
+    }
+  }
+
+  void DeclareImageBlockAccess(clang::QualType words, bool is_read) {
+    if (!target_.Supports("__opencl_c_images")) return;
+    const clang::QualType position = Vector(ast_.IntTy, 2);
+    for (clang::QualType image : {is_read ? ast_.OCLImage2dROTy : ast_.OCLImage2dWOTy, ast_.OCLImage2dRWTy}) {
+      is_read ? Add(words, {image, position}) : Add(ast_.VoidTy, {image, position, words});
     }
   }
 

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "isa_backend/abi/image.h"
 #include "isa_backend/frontend/location.h"
 #include "isa_backend/frontend/resource_use.h"
 #include "isa_backend/ir/address_space.h"
@@ -86,7 +87,29 @@ llvm::StringRef ArgumentText(const llvm::Argument& argument, llvm::StringRef kin
   return node ? llvm::cast<llvm::MDString>(node->getOperand(argument.getArgNo()))->getString() : "";
 }
 
+// The parameters of spirv.Image are those of SPIR-V's OpTypeImage.
+enum ImageParameter { kDim, kDepth, kArrayed, kMultisampled, kSampled, kFormat, kAccess };
+
+bool IsSupported(const llvm::TargetExtType& type, const TargetInfo& target) {
+  const bool is_colour_image =
+      type.getName() == "spirv.Image" && type.getIntParameter(kDepth) == 0 && type.getIntParameter(kMultisampled) == 0;
+  return target.Supports("__opencl_c_images") && (is_colour_image || type.getName() == "spirv.Sampler");
+}
+
+void DescribeImage(const llvm::TargetExtType& type, KernelArgument& argument) {
+  const bool is_array = type.getIntParameter(kArrayed) != 0;
+  const unsigned dim = type.getIntParameter(kDim);
+  argument.image_type = dim == 0   ? (is_array ? ImageType::k1dArray : ImageType::k1d)
+                        : dim == 1 ? (is_array ? ImageType::k2dArray : ImageType::k2d)
+                        : dim == 2 ? ImageType::k3d
+                                   : ImageType::k1dBuffer;
+  argument.image_access = static_cast<ImageAccess>(type.getIntParameter(kAccess));
+}
+
 ArgumentKind KindOf(const llvm::Argument& argument) {
+  if (const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(argument.getType())) {
+    return opaque->getName() == "spirv.Image" ? ArgumentKind::kImage : ArgumentKind::kSampler;
+  }
   if (!argument.getType()->isPointerTy() || argument.hasByValAttr()) return ArgumentKind::kValue;
   switch (argument.getType()->getPointerAddressSpace()) {
     case ir::kConstant:
@@ -100,7 +123,12 @@ ArgumentKind KindOf(const llvm::Argument& argument) {
 
 // The type that the argument block holds.
 llvm::Type* StoredType(const llvm::Argument& argument) {
-  if (KindOf(argument) == ArgumentKind::kLocal) return llvm::Type::getInt32Ty(argument.getContext());
+  const ArgumentKind kind = KindOf(argument);
+  if (kind == ArgumentKind::kLocal || kind == ArgumentKind::kSampler)
+    return llvm::Type::getInt32Ty(argument.getContext());
+  if (kind == ArgumentKind::kImage) {
+    return llvm::ArrayType::get(llvm::Type::getInt64Ty(argument.getContext()), sizeof(ImageDescriptor) / 8);
+  }
   return argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
 }
 
@@ -110,11 +138,12 @@ absl::Status DescribeArguments(const llvm::Function& kernel, const TargetInfo& t
   for (const llvm::Argument& argument : kernel.args()) {
     const std::string type_name = ArgumentText(argument, "kernel_arg_type").str();
     llvm::Type* type = StoredType(argument);
-    if (type->isTargetExtTy()) {
+    const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(argument.getType());
+    if (opaque && !IsSupported(*opaque, target)) {
       return Refuse(kernel, absl::StrFormat("takes a '%s', which %s does not support", type_name, target.name));
     }
     const uint64_t size = layout.getTypeAllocSize(type);
-    total_bytes += size;
+    total_bytes += opaque ? sizeof(void*) : size;  // What the host passes.
     if (total_bytes > target.max_parameter_bytes) {
       return Refuse(kernel, absl::StrFormat("takes more than %d bytes of arguments", target.max_parameter_bytes));
     }
@@ -132,6 +161,7 @@ absl::Status DescribeArguments(const llvm::Function& kernel, const TargetInfo& t
         .is_restrict = qualifiers.contains("restrict"),
         .is_volatile = qualifiers.contains("volatile"),
     });
+    if (KindOf(argument) == ArgumentKind::kImage) DescribeImage(*opaque, abi.arguments.back());
     abi.argument_block_bytes = abi.arguments.back().offset + size;
   }
   return absl::OkStatus();

@@ -11,6 +11,12 @@ cc_library(
 )
 
 cc_library(
+    name = "opaque",
+    hdrs = ["opaque.h"],
+    deps = ["@llvm"],
+)
+
+cc_library(
     name = "primitives",
     srcs = ["primitives.cc"],
     hdrs = ["primitives.h"],

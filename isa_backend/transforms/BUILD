@@ -9,6 +9,7 @@ cc_library(
     deps = [
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:kernel_code",
+        "//isa_backend/ir:opaque",
         "//isa_backend/ir:primitives",
         "@llvm",
     ],
@@ -77,6 +78,22 @@ cc_library(
 )
 
 cc_library(
+    name = "lower_images",
+    srcs = ["lower_images.cc"],
+    hdrs = ["lower_images.h"],
+    deps = [
+        ":bind_arguments",
+        "//isa_backend/abi:image",
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:kernel_code",
+        "//isa_backend/ir:opaque",
+        "//isa_backend/ir:primitives",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
     name = "pass_runner",
     srcs = ["pass_runner.cc"],
     hdrs = ["pass_runner.h"],
@@ -95,6 +112,7 @@ cc_library(
         ":expand_memory_intrinsics",
         ":guard_division",
         ":inline_calls",
+        ":lower_images",
         ":pass_runner",
         ":place_local_variables",
         ":scalarise",

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "isa_backend/ir/opaque.h"
 #include "isa_backend/ir/primitives.h"
 #include "llvm/IR/Module.h"
 
@@ -9,13 +10,6 @@ namespace heddle::transforms {
 namespace {
 
 using ir::Primitive;
-
-llvm::Value* AddressInBlock(llvm::IRBuilderBase& builder, const KernelAbi& abi, uint64_t offset) {
-  llvm::CallInst* block = ir::CallPrimitive(builder, Primitive::kArguments);
-  block->addDereferenceableRetAttr(abi.argument_block_bytes);
-  block->addRetAttr(llvm::Attribute::getWithAlignment(builder.getContext(), llvm::Align(kMaxTypeAlignment)));
-  return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, offset);
-}
 
 llvm::Align AlignmentAt(uint64_t offset) { return llvm::commonAlignment(llvm::Align(kMaxTypeAlignment), offset); }
 
@@ -50,10 +44,23 @@ llvm::Value* Bind(llvm::IRBuilderBase& builder, const KernelAbi& abi, const llvm
       return ir::CallPrimitive(builder, Primitive::kConstantBuffer, index);
     case ArgumentKind::kLocal:
       return ir::CallPrimitive(builder, Primitive::kLocalBuffer, index);
+    case ArgumentKind::kImage:
+    case ArgumentKind::kSampler:
+      return builder.CreateCall(
+          builder.GetInsertBlock()->getModule()->getOrInsertFunction((ir::kOpaqueArgument + llvm::Twine(index)).str(),
+                                                                     parameter.getType(), builder.getInt32Ty()),
+          builder.getInt32(index));
   }
 }
 
 }  // namespace
+
+llvm::Value* AddressInBlock(llvm::IRBuilderBase& builder, const KernelAbi& abi, uint64_t offset) {
+  llvm::CallInst* block = ir::CallPrimitive(builder, Primitive::kArguments);
+  block->addDereferenceableRetAttr(abi.argument_block_bytes);
+  block->addRetAttr(llvm::Attribute::getWithAlignment(builder.getContext(), llvm::Align(kMaxTypeAlignment)));
+  return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, offset);
+}
 
 llvm::Function& BindArguments(llvm::Function& kernel, const KernelAbi& abi, const LaunchAssumptions& assumptions) {
   llvm::IRBuilder<> builder(kernel.getContext());

@@ -15,7 +15,7 @@ constexpr size_t kMaxInstructions = 4'000'000;
 
 }  // namespace
 
-absl::Status InlineCalls(llvm::Function& function) {
+absl::Status InlineCalls(llvm::Function& function, llvm::function_ref<bool(const llvm::Function&)> is_kept) {
   // Last first: inlining moves the rest of the caller's block, which this order keeps short.
   std::vector<llvm::CallBase*> calls;
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
@@ -28,7 +28,7 @@ absl::Status InlineCalls(llvm::Function& function) {
     if (call->isInlineAsm()) continue;
     const llvm::Function* callee = call->getCalledFunction();
     if (!callee) return absl::UnimplementedError("the kernel has a call that does not match its function's type");
-    if (callee->isDeclaration()) continue;
+    if (callee->isDeclaration() || (is_kept && is_kept(*callee))) continue;
     instructions += callee->getInstructionCount();
     if (instructions > kMaxInstructions) {
       return absl::ResourceExhaustedError(

@@ -5,7 +5,7 @@
 
 namespace heddle::transforms {
 
-// Inlines until `function` calls nothing but declarations. OpenCL C has no recursion.
-absl::Status InlineCalls(llvm::Function& function);
+// Inlines until `function` calls nothing but declarations and what `is_kept` picks. OpenCL C has no recursion.
+absl::Status InlineCalls(llvm::Function& function, llvm::function_ref<bool(const llvm::Function&)> is_kept = nullptr);
 
 }  // namespace heddle::transforms

@@ -8,6 +8,7 @@
 #include "isa_backend/transforms/expand_memory_intrinsics.h"
 #include "isa_backend/transforms/guard_division.h"
 #include "isa_backend/transforms/inline_calls.h"
+#include "isa_backend/transforms/lower_images.h"
 #include "isa_backend/transforms/place_local_variables.h"
 #include "isa_backend/transforms/scalarise.h"
 #include "isa_backend/transforms/specialise.h"
@@ -60,6 +61,8 @@ absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const Kernel
   ir::DescribePrimitives(module);
 
   llvm::Function& function = BindArguments(kernel, request.abi, request.assumptions);
+  RETURN_IF_ERROR(InlineCalls(function, IsTexelFunction));
+  RETURN_IF_ERROR(LowerImages(function, request.abi, request.assumptions));
   RETURN_IF_ERROR(InlineCalls(function));
   PlaceLocalVariables(function, local_variables);
   KeepOnly(function, passes);

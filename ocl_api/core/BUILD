@@ -61,15 +61,70 @@ cc_library(
 )
 
 cc_library(
-    name = "buffer",
-    srcs = ["buffer.cc"],
-    hdrs = ["buffer.h"],
+    name = "box",
+    srcs = ["box.cc"],
+    hdrs = ["box.h"],
     deps = [
+        ":residency",
+        "//isa_backend/abi:kernel_abi",
+        "//third_party:abseil",
+    ],
+)
+
+cc_test(
+    name = "box_test",
+    srcs = ["box_test.cc"],
+    deps = [
+        ":box",
+        "//third_party:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "image_format",
+    srcs = ["image_format.cc"],
+    hdrs = ["image_format.h"],
+    deps = [
+        "//isa_backend/abi:image",
+        "//platform/os:float_environment",
+        "//third_party:abseil",
+        "//third_party:opencl_headers",
+    ],
+)
+
+cc_library(
+    name = "image_layout",
+    srcs = ["image_layout.cc"],
+    hdrs = ["image_layout.h"],
+    deps = [
+        ":box",
+        "//isa_backend/abi:image",
+        "//third_party:opencl_headers",
+    ],
+)
+
+cc_library(
+    name = "mem_object",
+    srcs = ["mem_object.cc"],
+    hdrs = ["mem_object.h"],
+    deps = [
+        ":box",
         ":context",
+        ":image_layout",
         ":object",
         ":storage",
         "//platform/base:status_macros",
         "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "sampler",
+    hdrs = ["sampler.h"],
+    deps = [
+        ":context",
+        ":object",
+        "//isa_backend/abi:image",
     ],
 )
 
@@ -86,8 +141,8 @@ cc_library(
         "queue.h",
     ],
     deps = [
-        ":buffer",
         ":context",
+        ":mem_object",
         ":object",
         "//ocl_api/hal",
         "//platform/base:status_macros",
@@ -244,8 +299,8 @@ cc_library(
     srcs = ["kernel.cc"],
     hdrs = ["kernel.h"],
     deps = [
-        ":buffer",
         ":executable",
+        ":mem_object",
         ":object",
         ":program",
         "//platform/base:arithmetic",

@@ -48,7 +48,8 @@ bool Holds(const LaunchAssumptions& assumed, const LaunchAssumptions& facts) {
          (assumed.work_dim == 0 || assumed.work_dim == facts.work_dim) && (!assumed.zero_offset || facts.zero_offset) &&
          (!assumed.small_grid || facts.small_grid) && (!assumed.small_buffers || facts.small_buffers) &&
          (!assumed.disjoint_buffers || facts.disjoint_buffers) &&
-         std::ranges::includes(facts.integer_arguments, assumed.integer_arguments);
+         std::ranges::includes(facts.integer_arguments, assumed.integer_arguments) &&
+         std::ranges::includes(facts.formats_and_samplers, assumed.formats_and_samplers);
 }
 
 }  // namespace heddle::ocl

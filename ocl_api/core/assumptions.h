@@ -9,13 +9,13 @@
 
 namespace heddle::ocl {
 
-// All that is true of a launch but for its integer arguments. `buffers` are device addresses, and get sorted.
+// All that is true of a launch's grid and buffers. `buffers` are device addresses, and get sorted.
 LaunchAssumptions ShapeOf(const KernelAbi& abi, const LaunchHeader& header, std::span<ByteRange> buffers);
 
 // What other launches of the same kernel are likely to share with this one.
 LaunchAssumptions TypicalOf(const LaunchAssumptions& shape);
 
-// Nothing about sizes, so that a few variants cover every launch.
+// Nothing about sizes or formats, so that a few variants cover every launch.
 LaunchAssumptions FlagsOf(const LaunchAssumptions& shape);
 
 // Whether all that `assumed` takes for granted follows from `facts`.

@@ -11,10 +11,10 @@ namespace heddle::ocl {
 // In a profiled queue even commands without events are timed, since a device may place each after the one before.
 Command::Command(Queue& queue) : queue_(queue.shared_from_this()) { wants_timing = queue.IsProfiled(); }
 
-absl::StatusOr<uint64_t> Command::Use(Buffer& buffer, ByteRange range, Access access) {
-  ASSIGN_OR_RETURN(const hal::Memory* replica, buffer.storage().On(queue_->device()));
-  uses_.push_back({buffer.shared_from_this(), {buffer.offset() + range.offset, range.size}, access});
-  return replica->address() + buffer.offset();
+absl::StatusOr<uint64_t> Command::Use(MemObject& object, ByteRange range, Access access) {
+  ASSIGN_OR_RETURN(const hal::Memory* replica, object.storage().On(queue_->device()));
+  uses_.push_back({object.shared_from_this(), {object.offset() + range.offset, range.size}, access});
+  return replica->address() + object.offset();
 }
 
 std::shared_ptr<Event> Command::AddEvent(cl_command_type type) {
@@ -29,8 +29,8 @@ bool Command::HasFailedDependency() const {
 
 void Command::Submit() {
   if (HasFailedDependency()) return Retire(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-  for (const BufferUse& use : uses_) {
-    const absl::Status status = use.buffer->storage().Acquire(queue_->device(), use.range, use.access);
+  for (const MemoryUse& use : uses_) {
+    const absl::Status status = use.object->storage().Acquire(queue_->device(), use.range, use.access);
     if (!status.ok()) return OnFinish(status, {});
   }
   if (event_) event_->Advance(CL_SUBMITTED);

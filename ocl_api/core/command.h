@@ -6,8 +6,8 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
-#include "ocl_api/core/buffer.h"
 #include "ocl_api/core/event.h"
+#include "ocl_api/core/mem_object.h"
 #include "ocl_api/hal/device.h"
 
 namespace heddle::ocl {
@@ -22,8 +22,8 @@ class Command : public hal::Operation {
 
   Queue& queue() const { return *queue_; }
 
-  // Notes that the work touches `range` of `buffer`, and returns the device's address of the buffer's first byte.
-  absl::StatusOr<uint64_t> Use(Buffer& buffer, ByteRange range, Access access);
+  // Notes that the work touches `range` of `object`, and returns the device's address of the object's first byte.
+  absl::StatusOr<uint64_t> Use(MemObject& object, ByteRange range, Access access);
 
   // Most commands have no event, since nobody asks how they are doing.
   std::shared_ptr<Event> AddEvent(cl_command_type type);
@@ -39,8 +39,8 @@ class Command : public hal::Operation {
  private:
   friend class Queue;
 
-  struct BufferUse {
-    std::shared_ptr<Buffer> buffer;
+  struct MemoryUse {
+    std::shared_ptr<MemObject> object;
     ByteRange range;  // Within the storage.
     Access access;
   };
@@ -54,7 +54,7 @@ class Command : public hal::Operation {
 
   std::shared_ptr<Queue> queue_;
   std::shared_ptr<Event> event_;
-  absl::InlinedVector<BufferUse, 4> uses_;
+  absl::InlinedVector<MemoryUse, 4> uses_;
   absl::InlinedVector<std::shared_ptr<Event>, 2> dependencies_;
 
   // Guarded by the queue's mutex.

@@ -23,6 +23,7 @@ class Context : public Object<Context, _cl_context, CL_INVALID_CONTEXT> {
   // The number of devices if it is not one of them.
   size_t IndexOf(const Device& device) const { return std::ranges::find(devices_, &device) - devices_.begin(); }
   bool Contains(const Device& device) const { return IndexOf(device) < devices_.size(); }
+  bool HasImages() const { return std::ranges::any_of(devices_, &Device::HasImages); }
 
   std::span<const cl_context_properties> properties() const { return properties_; }
   DestructorCallbacks& destructor_callbacks() { return destructor_callbacks_; }

@@ -9,8 +9,8 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
-#include "ocl_api/core/buffer.h"
 #include "ocl_api/core/executable.h"
+#include "ocl_api/core/mem_object.h"
 #include "ocl_api/core/object.h"
 #include "ocl_api/core/program.h"
 
@@ -29,8 +29,8 @@ class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {
   struct Argument {
     bool is_set = false;
     absl::InlinedVector<std::byte, 16> value;
-    bool has_buffer = false;
-    std::weak_ptr<Buffer> buffer;  // Setting an argument does not retain it.
+    bool has_memory = false;
+    std::weak_ptr<MemObject> memory;  // Setting an argument does not retain it.
     uint64_t local_bytes = 0;
   };
 

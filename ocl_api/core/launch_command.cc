@@ -9,27 +9,47 @@
 #include "ocl_api/core/queue.h"
 
 namespace heddle::ocl {
+namespace {
+
+uint64_t ZeroExtended(std::span<const std::byte> bytes) {
+  uint64_t value = 0;
+  std::memcpy(&value, bytes.data(), bytes.size());
+  return value;
+}
+
+}  // namespace
+
+cl_int LaunchCommand::CaptureMemory(MemObject& memory, const KernelArgument& slot, uint32_t index,
+                                    ArgumentFacts& facts) {
+  const Image* image = Image::From(&memory);
+  const bool is_read_only = image != nullptr
+                                ? slot.image_access == ImageAccess::kRead
+                                : slot.kind == ArgumentKind::kConstant || (memory.flags() & CL_MEM_READ_ONLY) != 0;
+  const absl::StatusOr<uint64_t> address =
+      Use(memory, {0, memory.size()}, is_read_only ? Access::kRead : Access::kUpdate);
+  if (!address.ok()) return queue().context().Report(address.status(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  facts.buffers.push_back({*address, memory.size()});
+  if (image != nullptr) {
+    Store(slot.offset, image->layout().Describe(*address));
+    facts.formats_and_samplers.emplace_back(index, image->layout().texel.Pack());
+  } else {
+    Store(slot.offset, *address);
+  }
+  return CL_SUCCESS;
+}
 
 cl_int LaunchCommand::CaptureArguments(const Kernel& kernel, const KernelAbi& abi, ArgumentFacts& facts) {
   for (uint32_t index = 0; index < abi.arguments.size(); ++index) {
     const KernelArgument& slot = abi.arguments[index];
     const Kernel::Argument& argument = kernel.arguments()[index];
     std::ranges::copy(argument.value, argument_block_.data() + slot.offset);
-    if (slot.is_integer) {
-      uint64_t value = 0;
-      std::memcpy(&value, argument.value.data(), argument.value.size());
-      facts.integers.emplace_back(index, value);
-    }
-    if (!argument.has_buffer) continue;
-
-    const std::shared_ptr<Buffer> buffer = argument.buffer.lock();
-    if (!buffer) return CL_INVALID_KERNEL_ARGS;
-    const bool is_read_only = slot.kind == ArgumentKind::kConstant || (buffer->flags() & CL_MEM_READ_ONLY) != 0;
-    const absl::StatusOr<uint64_t> address =
-        Use(*buffer, {0, buffer->size()}, is_read_only ? Access::kRead : Access::kUpdate);
-    if (!address.ok()) return queue().context().Report(address.status(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
-    Store(slot.offset, *address);
-    facts.buffers.push_back({*address, buffer->size()});
+    if (slot.is_integer) facts.integers.emplace_back(index, ZeroExtended(argument.value));
+    if (slot.kind == ArgumentKind::kSampler)
+      facts.formats_and_samplers.emplace_back(index, ZeroExtended(argument.value));
+    if (!argument.has_memory) continue;
+    const std::shared_ptr<MemObject> memory = argument.memory.lock();
+    if (!memory) return CL_INVALID_KERNEL_ARGS;
+    if (const cl_int error = CaptureMemory(*memory, slot, index, facts); error != CL_SUCCESS) return error;
   }
   return CL_SUCCESS;
 }
@@ -60,8 +80,9 @@ cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& inst
   Store(0, launch.header);
   launch.argument_block = argument_block_;
 
-  absl::StatusOr<VariantCache::Selection> selection =
-      instance.variants->Select(ShapeOf(abi, header, facts.buffers), facts.integers);
+  LaunchAssumptions shape = ShapeOf(abi, header, facts.buffers);
+  shape.formats_and_samplers = std::move(facts.formats_and_samplers);
+  absl::StatusOr<VariantCache::Selection> selection = instance.variants->Select(shape, facts.integers);
   if (!selection.ok()) return context.Report(selection.status());
   if (!selection->setback.ok()) context.Report(selection->setback);
   executable_ = instance.executable;

@@ -23,9 +23,11 @@ class LaunchCommand final : public Command {
   struct ArgumentFacts {
     absl::InlinedVector<ByteRange, 16> buffers;
     absl::InlinedVector<VariantCache::IntegerArgument, 16> integers;
+    decltype(LaunchAssumptions::formats_and_samplers) formats_and_samplers;
   };
 
   cl_int CaptureArguments(const Kernel& kernel, const KernelAbi& abi, ArgumentFacts& facts);
+  cl_int CaptureMemory(MemObject& memory, const KernelArgument& slot, uint32_t index, ArgumentFacts& facts);
   absl::Status Conclude(hal::Interval ran) override;
 
   template <typename T>

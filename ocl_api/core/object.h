@@ -27,6 +27,7 @@ struct _cl_device_id : heddle::ocl::HandleHeader {};
 struct _cl_context : heddle::ocl::HandleHeader {};
 struct _cl_command_queue : heddle::ocl::HandleHeader {};
 struct _cl_mem : heddle::ocl::HandleHeader {};
+struct _cl_sampler : heddle::ocl::HandleHeader {};
 struct _cl_program : heddle::ocl::HandleHeader {};
 struct _cl_kernel : heddle::ocl::HandleHeader {};
 struct _cl_event : heddle::ocl::HandleHeader {};

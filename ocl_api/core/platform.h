@@ -18,6 +18,7 @@ class Device : public Handled<Device, _cl_device_id, CL_INVALID_DEVICE> {
   hal::Device& hal() const { return *hal_; }
   const hal::DeviceInfo& info() const { return info_; }
   const TargetInfo& target() const { return info_.target; }
+  bool HasImages() const { return target().Supports("__opencl_c_images"); }
   cl_device_type type() const { return info_.kind == hal::DeviceKind::kCpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU; }
 
  private:

@@ -7,26 +7,6 @@ cc_library(
 )
 
 cc_library(
-    name = "box",
-    srcs = ["box.cc"],
-    hdrs = ["box.h"],
-    deps = [
-        "//isa_backend/abi:kernel_abi",
-        "//ocl_api/core:residency",
-        "//third_party:abseil",
-    ],
-)
-
-cc_test(
-    name = "box_test",
-    srcs = ["box_test.cc"],
-    deps = [
-        ":box",
-        "//third_party:gtest_main",
-    ],
-)
-
-cc_library(
     name = "device_list",
     hdrs = ["device_list.h"],
     deps = [
@@ -65,26 +45,50 @@ cc_library(
 )
 
 cc_library(
+    name = "memory_flags",
+    srcs = ["memory_flags.cc"],
+    hdrs = ["memory_flags.h"],
+    deps = [
+        ":api",
+        "//ocl_api/core:mem_object",
+    ],
+)
+
+cc_library(
     name = "property_list",
     hdrs = ["property_list.h"],
 )
 
 cc_library(
+    name = "transfer_commands",
+    srcs = ["transfer_commands.cc"],
+    hdrs = ["transfer_commands.h"],
+    deps = [
+        ":api",
+        ":enqueue",
+        "//ocl_api/core:mem_object",
+    ],
+)
+
+cc_library(
     name = "entry",
     srcs = [
-        "buffer.cc",
+        "buffer_transfers.cc",
         "context.cc",
         "device_info.cc",
         "dispatch.cc",
         "event.cc",
+        "image.cc",
+        "image_transfers.cc",
         "kernel.cc",
         "kernel_info.cc",
         "launch.cc",
+        "mem_object.cc",
         "platform.cc",
         "program.cc",
         "program_info.cc",
         "queue.cc",
-        "transfer.cc",
+        "sampler.cc",
         "unsupported.cc",
     ],
     hdrs = [
@@ -94,22 +98,26 @@ cc_library(
     visibility = ["//ocl_api/icd:__pkg__"],
     deps = [
         ":api",
-        ":box",
         ":device_list",
         ":enqueue",
         ":identity",
         ":info_reply",
+        ":memory_flags",
         ":property_list",
+        ":transfer_commands",
         "//isa_backend/abi:container",
-        "//ocl_api/core:buffer",
         "//ocl_api/core:context",
+        "//ocl_api/core:image_format",
+        "//ocl_api/core:image_layout",
         "//ocl_api/core:kernel",
         "//ocl_api/core:launch_command",
         "//ocl_api/core:local_size",
+        "//ocl_api/core:mem_object",
         "//ocl_api/core:platform",
         "//ocl_api/core:printf_output",
         "//ocl_api/core:program",
         "//ocl_api/core:queue",
+        "//ocl_api/core:sampler",
         "//platform/base:arithmetic",
         "//platform/os:clock",
         "//third_party:abseil",

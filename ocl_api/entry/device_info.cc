@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "ocl_api/core/image_layout.h"
 #include "ocl_api/core/platform.h"
 #include "ocl_api/core/printf_output.h"
 #include "ocl_api/entry/api.h"
@@ -20,6 +21,9 @@ using Answer = std::optional<cl_int>;
 
 constexpr cl_device_fp_config kIeeeArithmetic =
     CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
+
+// What the specification asks for. Only the size of the arguments really limits them.
+constexpr cl_uint kMaxImageArguments = 128;
 
 std::vector<std::string> Extensions(const TargetInfo& target) {
   std::vector<std::string> extensions = {kIcdExtension};
@@ -222,19 +226,40 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
   }
 }
 
-Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply) {
+Answer Images(const Device& device, cl_device_info name, const InfoReply& reply) {
+  const auto if_supported = [&](uint64_t value) { return device.HasImages() ? value : 0; };
   switch (name) {
     case CL_DEVICE_IMAGE_SUPPORT:
-    case CL_DEVICE_PIPE_SUPPORT:
-    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
-      return reply.Value<cl_bool>(CL_FALSE);
+      return reply.Value<cl_bool>(device.HasImages());
     case CL_DEVICE_MAX_READ_IMAGE_ARGS:
     case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
     case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
     case CL_DEVICE_MAX_SAMPLERS:
+      return reply.Value<cl_uint>(if_supported(kMaxImageArguments));
     case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
     case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
+      return reply.Value<cl_uint>(if_supported(1));
+    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+    case CL_DEVICE_IMAGE3D_MAX_DEPTH:
+      return reply.Value<size_t>(if_supported(kMaxImageSide));
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
+      return reply.Value<size_t>(if_supported(kMaxImageBufferTexels));
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
+      return reply.Value<size_t>(if_supported(kMaxImageLayers));
+    default:
+      return std::nullopt;
+  }
+}
+
+Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply) {
+  switch (name) {
+    case CL_DEVICE_PIPE_SUPPORT:
+    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+      return reply.Value<cl_bool>(CL_FALSE);
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
     case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
@@ -244,13 +269,6 @@ Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply)
     case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
       return reply.Value<cl_uint>(0);
-    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
-    case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
-    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
-    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
-    case CL_DEVICE_IMAGE3D_MAX_DEPTH:
-    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
-    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
       return reply.Value<size_t>(0);
@@ -277,7 +295,7 @@ Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply)
 
 cl_int GetDeviceInfo(cl_device_id handle, cl_device_info name, size_t size, void* value, size_t* size_ret) {
   RESOLVE(Device, device, handle);
-  for (const auto group : {Identity, Execution, Memory, Language, AbsentFeature}) {
+  for (const auto group : {Identity, Execution, Memory, Language, Images, AbsentFeature}) {
     if (const Answer answer = group(device, name, {size, value, size_ret})) return *answer;
   }
   return CL_INVALID_VALUE;

@@ -7,8 +7,9 @@ namespace heddle::ocl {
 const cl_icd_dispatch& StartRuntime(Platform::DeviceFinder find_devices) {
   Platform::Create(find_devices);
   for (const auto add : {AddPlatformEntries, AddDeviceInfoEntries, AddContextEntries, AddQueueEntries, AddEventEntries,
-                         AddBufferEntries, AddTransferEntries, AddProgramEntries, AddProgramInfoEntries,
-                         AddKernelEntries, AddKernelInfoEntries, AddLaunchEntries, AddUnsupportedEntries}) {
+                         AddMemObjectEntries, AddImageEntries, AddSamplerEntries, AddBufferTransferEntries,
+                         AddImageTransferEntries, AddProgramEntries, AddProgramInfoEntries, AddKernelEntries,
+                         AddKernelInfoEntries, AddLaunchEntries, AddUnsupportedEntries}) {
     add(dispatch_table);
   }
   return dispatch_table;

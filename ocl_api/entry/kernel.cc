@@ -1,8 +1,11 @@
 #include "ocl_api/core/kernel.h"
 
+#include <array>
+#include <bit>
 #include <cstring>
 #include <utility>
 
+#include "ocl_api/core/sampler.h"
 #include "ocl_api/entry/api.h"
 
 namespace heddle::ocl {
@@ -41,16 +44,50 @@ Created<cl_kernel> CloneKernel(cl_kernel handle) {
   return kernel.Clone()->Retain();
 }
 
-cl_int SetBufferArgument(const Kernel& kernel, size_t size, const void* value, Kernel::Argument& argument) {
-  REQUIRE(size == sizeof(cl_mem), CL_INVALID_ARG_SIZE);
-  cl_mem handle = nullptr;
+// Reads the handle that `value` points to, which is null if `value` is.
+template <typename Handle>
+cl_int ReadHandle(size_t size, const void* value, Handle& handle) {
+  REQUIRE(size == sizeof handle, CL_INVALID_ARG_SIZE);
   if (value != nullptr) std::memcpy(&handle, value, sizeof handle);
-  if (handle != nullptr) {
-    RESOLVE(Buffer, buffer, handle);
-    REQUIRE(&buffer.context() == &kernel.context(), CL_INVALID_CONTEXT);
-    argument.buffer = buffer.weak_from_this();
+  return CL_SUCCESS;
+}
+
+cl_int CheckImage(const KernelArgument& slot, cl_mem handle) {
+  constexpr cl_mem_object_type kTypes[] = {CL_MEM_OBJECT_IMAGE1D,       CL_MEM_OBJECT_IMAGE1D_BUFFER,
+                                           CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D,
+                                           CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE3D};
+  RESOLVE(Image, image, handle);
+  REQUIRE(image.type() == kTypes[static_cast<int>(slot.image_type)], CL_INVALID_MEM_OBJECT);
+  REQUIRE(slot.image_access != ImageAccess::kRead || (image.flags() & CL_MEM_WRITE_ONLY) == 0, CL_INVALID_ARG_VALUE);
+  REQUIRE(slot.image_access != ImageAccess::kWrite || (image.flags() & CL_MEM_READ_ONLY) == 0, CL_INVALID_ARG_VALUE);
+  return CL_SUCCESS;
+}
+
+cl_int SetMemoryArgument(const Kernel& kernel, const KernelArgument& slot, size_t size, const void* value,
+                         Kernel::Argument& argument) {
+  cl_mem handle = nullptr;
+  PROPAGATE(ReadHandle(size, value, handle));
+  if (slot.kind == ArgumentKind::kImage) {
+    PROPAGATE(CheckImage(slot, handle));
+  } else {
+    REQUIRE(handle == nullptr || Buffer::From(handle) != nullptr, CL_INVALID_MEM_OBJECT);
   }
-  argument.has_buffer = handle != nullptr;
+  if (MemObject* memory = MemObject::From(handle)) {
+    REQUIRE(&memory->context() == &kernel.context(), CL_INVALID_CONTEXT);
+    argument.memory = memory->weak_from_this();
+  }
+  argument.has_memory = handle != nullptr;
+  return CL_SUCCESS;
+}
+
+cl_int SetSamplerArgument(const Kernel& kernel, size_t size, const void* value, Kernel::Argument& argument) {
+  REQUIRE(value != nullptr, CL_INVALID_ARG_VALUE);
+  cl_sampler handle = nullptr;
+  PROPAGATE(ReadHandle(size, value, handle));
+  RESOLVE(Sampler, sampler, handle);
+  REQUIRE(&sampler.context() == &kernel.context(), CL_INVALID_CONTEXT);
+  const auto bits = std::bit_cast<std::array<std::byte, sizeof(uint32_t)>>(sampler.Bits());
+  argument.value.assign(bits.begin(), bits.end());
   return CL_SUCCESS;
 }
 
@@ -67,7 +104,11 @@ cl_int SetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* va
       break;
     case ArgumentKind::kGlobal:
     case ArgumentKind::kConstant:
-      PROPAGATE(SetBufferArgument(kernel, size, value, argument));
+    case ArgumentKind::kImage:
+      PROPAGATE(SetMemoryArgument(kernel, slot, size, value, argument));
+      break;
+    case ArgumentKind::kSampler:
+      PROPAGATE(SetSamplerArgument(kernel, size, value, argument));
       break;
     case ArgumentKind::kLocal:
       REQUIRE(value == nullptr, CL_INVALID_ARG_VALUE);

@@ -35,14 +35,23 @@ cl_int GetKernelInfo(cl_kernel handle, cl_kernel_info name, size_t size, void* v
 cl_kernel_arg_address_qualifier AddressQualifier(ArgumentKind kind) {
   switch (kind) {
     case ArgumentKind::kGlobal:
+    case ArgumentKind::kImage:
       return CL_KERNEL_ARG_ADDRESS_GLOBAL;
     case ArgumentKind::kConstant:
       return CL_KERNEL_ARG_ADDRESS_CONSTANT;
     case ArgumentKind::kLocal:
       return CL_KERNEL_ARG_ADDRESS_LOCAL;
     case ArgumentKind::kValue:
+    case ArgumentKind::kSampler:
       return CL_KERNEL_ARG_ADDRESS_PRIVATE;
   }
+}
+
+cl_kernel_arg_access_qualifier AccessQualifier(const KernelArgument& argument) {
+  if (argument.kind != ArgumentKind::kImage) return CL_KERNEL_ARG_ACCESS_NONE;
+  if (argument.image_access == ImageAccess::kRead) return CL_KERNEL_ARG_ACCESS_READ_ONLY;
+  return argument.image_access == ImageAccess::kWrite ? CL_KERNEL_ARG_ACCESS_WRITE_ONLY
+                                                      : CL_KERNEL_ARG_ACCESS_READ_WRITE;
 }
 
 cl_int GetKernelArgInfo(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, size_t size, void* value,
@@ -55,7 +64,7 @@ cl_int GetKernelArgInfo(cl_kernel handle, cl_uint index, cl_kernel_arg_info name
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
       return reply.Value<cl_kernel_arg_address_qualifier>(AddressQualifier(argument.kind));
     case CL_KERNEL_ARG_ACCESS_QUALIFIER:
-      return reply.Value<cl_kernel_arg_access_qualifier>(CL_KERNEL_ARG_ACCESS_NONE);
+      return reply.Value<cl_kernel_arg_access_qualifier>(AccessQualifier(argument));
     case CL_KERNEL_ARG_TYPE_NAME:
       return reply.Text(argument.type_name);
     case CL_KERNEL_ARG_TYPE_QUALIFIER:

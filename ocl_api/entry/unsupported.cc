@@ -3,8 +3,8 @@
 #include <tuple>
 #include <type_traits>
 
-#include "ocl_api/core/buffer.h"
 #include "ocl_api/core/kernel.h"
+#include "ocl_api/core/mem_object.h"
 #include "ocl_api/core/queue.h"
 #include "ocl_api/entry/api.h"
 
@@ -25,7 +25,7 @@ Result CL_API_CALL Refusal([[maybe_unused]] First first, [[maybe_unused]] Rest..
   cl_int error = kError;
   for (const cl_int check :
        {CheckHandleAs<Device>(first), CheckHandleAs<Context>(first), CheckHandleAs<Queue>(first),
-        CheckHandleAs<Buffer>(first), CheckHandleAs<Program>(first), CheckHandleAs<Kernel>(first)}) {
+        CheckHandleAs<MemObject>(first), CheckHandleAs<Program>(first), CheckHandleAs<Kernel>(first)}) {
     if (check != CL_SUCCESS) error = check;
   }
   if constexpr (std::is_same_v<Result, cl_int>) {
@@ -51,24 +51,6 @@ void Fill(void*& slot) {
 template <cl_int kError>
 void Refuse(auto&... slots) {
   (Fill<kError>(slots), ...);
-}
-
-cl_int GetSupportedImageFormats(cl_context handle, cl_mem_flags, cl_mem_object_type, cl_uint capacity,
-                                cl_image_format* formats, cl_uint* count) {
-  RESOLVE(Context, context, handle);
-  REQUIRE(formats == nullptr || capacity > 0, CL_INVALID_VALUE);
-  if (count != nullptr) *count = 0;
-  return CL_SUCCESS;
-}
-
-void RefuseImages(cl_icd_dispatch& t) {
-  t.clGetSupportedImageFormats = kExport<GetSupportedImageFormats>;
-  Refuse<CL_INVALID_OPERATION>(t.clCreateImage, t.clCreateImage2D, t.clCreateImage3D, t.clCreateImageWithProperties,
-                               t.clCreateSampler, t.clCreateSamplerWithProperties, t.clEnqueueReadImage,
-                               t.clEnqueueWriteImage, t.clEnqueueCopyImage, t.clEnqueueFillImage,
-                               t.clEnqueueCopyImageToBuffer, t.clEnqueueCopyBufferToImage, t.clEnqueueMapImage);
-  Refuse<CL_INVALID_MEM_OBJECT>(t.clGetImageInfo);
-  Refuse<CL_INVALID_SAMPLER>(t.clRetainSampler, t.clReleaseSampler, t.clGetSamplerInfo);
 }
 
 void RefuseSharedVirtualMemory(cl_icd_dispatch& t) {
@@ -108,7 +90,6 @@ void RefuseGraphicsSharing(cl_icd_dispatch& t) {
 }  // namespace
 
 void AddUnsupportedEntries(cl_icd_dispatch& table) {
-  RefuseImages(table);
   RefuseSharedVirtualMemory(table);
   RefuseOtherCoreFeatures(table);
   RefuseGraphicsSharing(table);

@@ -24,7 +24,7 @@ struct Location {
   uint64_t address = 0;
   bool is_host = false;  // Whether the address is the host's or the device's.
   uint64_t row_pitch = 0;
-  uint64_t slice_pitch = 0;  // A multiple of the row pitch.
+  uint64_t slice_pitch = 0;  // On the device, a multiple of the row pitch. A source on the host may have pitches of 0.
 
   static Location Host(const void* pointer) { return {reinterpret_cast<uintptr_t>(pointer), true}; }
 

@@ -188,7 +188,6 @@ TEST_F(Errors, Ranges) {
 }
 
 TEST_F(Errors, AbsentFeatures) {
-  EXPECT_EQ(ErrorOf(clCreateSampler, context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST), CL_INVALID_OPERATION);
   EXPECT_EQ(ErrorOf(clCreatePipe, context, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
   EXPECT_EQ(ErrorOf(clCreateProgramWithIL, context, "x", 1), CL_INVALID_OPERATION);
   EXPECT_EQ(ErrorOf(clCreateProgramWithBuiltInKernels, context, 1, &device, "k"), CL_INVALID_VALUE);

@@ -134,6 +134,9 @@ class DeviceTest : public testing::Test {
   void ReleaseLater(cl_mem handle) {
     releases_.emplace_back([=] { return clReleaseMemObject(handle); });
   }
+  void ReleaseLater(cl_sampler handle) {
+    releases_.emplace_back([=] { return clReleaseSampler(handle); });
+  }
   void ReleaseLater(cl_program handle) {
     releases_.emplace_back([=] { return clReleaseProgram(handle); });
   }

@@ -18,6 +18,11 @@ struct Box {
 
   static Box Linear(uint64_t offset, uint64_t size) { return {offset, {size, 1, 1}, size, size}; }
 
+  // `origin` counts bytes, rows and slices. A pitch of zero leaves no gap. Empty if the box would be, or would overlap
+  // itself or overflow.
+  static std::optional<Box> Pitched(const Extent& origin, const Extent& region, uint64_t row_pitch,
+                                    uint64_t slice_pitch);
+
   // From the parameters of a clEnqueue...Rect function. Empty if they are not valid.
   static std::optional<Box> FromRectangle(const size_t* origin, const size_t* region, size_t row_pitch,
                                           size_t slice_pitch);

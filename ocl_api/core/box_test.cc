@@ -1,4 +1,4 @@
-#include "ocl_api/entry/box.h"
+#include "ocl_api/core/box.h"
 
 #include <algorithm>
 #include <array>

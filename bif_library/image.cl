@@ -1,0 +1,96 @@
+// The image builtins, for each type of image and access. They only unpack their arguments.
+#include "bif_library/image.h"
+#include "bif_library/primitives.h"
+
+// transforms/lower_images.cc replaces these, once it can see which kernel argument each image or sampler is.
+#define ACCESSORS(Image)                                              \
+  BUILTIN global uchar* __opaque_texels(Image image);                 \
+  BUILTIN constant ImageDescriptor* __opaque_descriptor(Image image); \
+  BUILTIN uint __opaque_format(Image image);
+BUILTIN uint __opaque_sampler(sampler_t sampler);
+
+#define UNPACKED __opaque_texels(image), __opaque_descriptor(image), __opaque_format(image)
+#define SIZE(axis) __opaque_descriptor(image)->size[axis]
+
+// For each type: its dimensions, the suffix of its coordinates' type, and how those become x, y and slice.
+#define FOR_EACH_SAMPLED_TYPE(DEFINE, access)           \
+  DEFINE(access image1d_t, 1, , (at, 0, 0))             \
+  DEFINE(access image1d_array_t, 1, 2, (at.x, 0, at.y)) \
+  DEFINE(access image2d_t, 2, 2, (at, 0))               \
+  DEFINE(access image2d_array_t, 2, 4, (at.xyz))        \
+  DEFINE(access image3d_t, 3, 4, (at.xyz))
+#define FOR_EACH_TYPE(DEFINE, access) \
+  FOR_EACH_SAMPLED_TYPE(DEFINE, access) DEFINE(access image1d_buffer_t, 1, , (at, 0, 0))
+
+#define QUERIES(Image, dimensions, width, position)                                                      \
+  ACCESSORS(Image)                                                                                       \
+  BUILTIN int get_image_width(Image image) { return SIZE(0); }                                           \
+  BUILTIN int get_image_height(Image image) { return SIZE(1); }                                          \
+  BUILTIN int get_image_depth(Image image) { return SIZE(2); }                                           \
+  BUILTIN size_t get_image_array_size(Image image) { return SIZE(2); }                                   \
+  BUILTIN int get_image_channel_order(Image image) { return __opaque_descriptor(image)->channel_order; } \
+  BUILTIN int get_image_channel_data_type(Image image) { return __opaque_descriptor(image)->channel_type; }
+
+#define SHAPES(access)                                                                          \
+  BUILTIN int2 get_image_dim(access image2d_t image) { return (int2)(SIZE(0), SIZE(1)); }       \
+  BUILTIN int2 get_image_dim(access image2d_array_t image) { return (int2)(SIZE(0), SIZE(1)); } \
+  BUILTIN int4 get_image_dim(access image3d_t image) { return (int4)(SIZE(0), SIZE(1), SIZE(2), 0); }
+
+#define READS(parameters, ...)                                                                                 \
+  BUILTIN float4 read_imagef parameters { return __texel_sample_floats(UNPACKED, __VA_ARGS__); }               \
+  BUILTIN half4 read_imageh parameters { return convert_half4(__texel_sample_floats(UNPACKED, __VA_ARGS__)); } \
+  BUILTIN int4 read_imagei parameters { return as_int4(__texel_sample_integers(UNPACKED, __VA_ARGS__)); }      \
+  BUILTIN uint4 read_imageui parameters { return __texel_sample_integers(UNPACKED, __VA_ARGS__); }
+
+#define SAMPLED_READS(Image, dimensions, width, position)                                                       \
+  READS((Image image, sampler_t sampler, int##width at), __opaque_sampler(sampler), dimensions, (int3)position) \
+  READS((Image image, sampler_t sampler, float##width at), __opaque_sampler(sampler), dimensions, (float3)position)
+
+#define PLAIN_READS(Image, dimensions, width, position) \
+  READS((Image image, int##width at), CLK_ADDRESS_NONE, dimensions, (int3)position)
+
+#define WRITES(Image, dimensions, width, position)                                                                \
+  BUILTIN void write_imagef(Image image, int##width at, float4 c) { __texel_store(UNPACKED, (int3)position, c); } \
+  BUILTIN void write_imagei(Image image, int##width at, int4 c) { __texel_store(UNPACKED, (int3)position, c); }   \
+  BUILTIN void write_imageui(Image image, int##width at, uint4 c) { __texel_store(UNPACKED, (int3)position, c); } \
+  BUILTIN void write_imageh(Image image, int##width at, half4 c) { write_imagef(image, at, convert_float4(c)); }
+
+FOR_EACH_TYPE(QUERIES, read_only)
+FOR_EACH_TYPE(QUERIES, write_only)
+FOR_EACH_TYPE(QUERIES, read_write)
+SHAPES(read_only)
+SHAPES(write_only)
+SHAPES(read_write)
+FOR_EACH_SAMPLED_TYPE(SAMPLED_READS, read_only)
+FOR_EACH_TYPE(PLAIN_READS, read_only)
+FOR_EACH_TYPE(PLAIN_READS, read_write)
+FOR_EACH_TYPE(WRITES, write_only)
+FOR_EACH_TYPE(WRITES, read_write)
+
+// cl_intel_subgroups: lane i moves the word at byte x + 4i of successive rows, with no conversion.
+#define BLOCK_READ(access, suffix, count)                                                    \
+  BUILTIN uint##suffix intel_sub_group_block_read##suffix(access image2d_t image, int2 at) { \
+    uint##suffix words;                                                                      \
+    UNROLLED for (int row = 0; row < count; ++row) {                                         \
+      ((uint*)&words)[row] = __texel_load_word(UNPACKED, at + (int2)(4 * LANE, row));        \
+    }                                                                                        \
+    return words;                                                                            \
+  }
+
+#define BLOCK_WRITE(access, suffix, count)                                                                \
+  BUILTIN void intel_sub_group_block_write##suffix(access image2d_t image, int2 at, uint##suffix words) { \
+    UNROLLED for (int row = 0; row < count; ++row) {                                                      \
+      __texel_store_word(UNPACKED, at + (int2)(4 * LANE, row), ((uint*)&words)[row]);                     \
+    }                                                                                                     \
+  }
+
+#define BLOCKS(suffix, count)            \
+  BLOCK_READ(read_only, suffix, count)   \
+  BLOCK_READ(read_write, suffix, count)  \
+  BLOCK_WRITE(write_only, suffix, count) \
+  BLOCK_WRITE(read_write, suffix, count)
+
+BLOCKS(, 1)
+BLOCKS(2, 2)
+BLOCKS(4, 4)
+BLOCKS(8, 8)
