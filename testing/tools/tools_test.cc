@@ -34,6 +34,17 @@ class Tools : public testing::Test {
   const std::string directory = testing::TempDir() + "/work/";
 };
 
+TEST_F(Tools, TheDemoRunsABinaryForThisOrAnotherProcessor) {
+  std::filesystem::copy_file("tools/demo/mandelbrot.cl", directory + "m.cl");
+  ASSERT_EQ(Heddlec("--device=x86-64-v2 m.cl -o old.bin").exit_code, 0);
+  ASSERT_EQ(Heddlec("old.bin -o host.bin").exit_code, 0);
+  for (const char* binary : {"old.bin", "host.bin"}) {
+    const ShellResult demo = RunShell("tools/demo/demo " + directory + binary);
+    EXPECT_EQ(demo.exit_code, 0);
+    EXPECT_THAT(demo.output, HasSubstr("gives the same pixels"));
+  }
+}
+
 TEST_F(Tools, ProcessesShareTheProgramCacheAndSurviveItsDamage) {
   const std::string run = "env -u HEDDLE_CACHE_DIR XDG_CACHE_HOME=" + directory + " clinfo | grep 'multiple (kernel)'";
   const ShellResult together = RunShell(run + " & " + run + "; wait");
