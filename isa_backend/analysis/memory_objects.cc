@@ -33,13 +33,14 @@ void MarkBuffersDisjoint(llvm::Function& kernel) { kernel.addFnAttr(kDisjointBuf
 
 llvm::AliasResult KernelAliasAnalysis::Result::alias(const llvm::MemoryLocation& a, const llvm::MemoryLocation& b,
                                                      llvm::AAQueryInfo&, const llvm::Instruction*) const {
+  // LLVM's basic analysis looks through phis and selects, and asks again about what it finds.
+  const llvm::Value* object_a = llvm::getUnderlyingObject(a.Ptr);
+  const llvm::Value* object_b = llvm::getUnderlyingObject(b.Ptr);
+  if (object_a == object_b) return llvm::AliasResult::MayAlias;
   if (AddressSpaceOf(a) != AddressSpaceOf(b) && AddressSpaceOf(a) != ir::kGeneric &&
       AddressSpaceOf(b) != ir::kGeneric) {
     return llvm::AliasResult::NoAlias;
   }
-  // LLVM's basic analysis looks through phis and selects, and asks again about what it finds.
-  const llvm::Value* object_a = llvm::getUnderlyingObject(a.Ptr);
-  const llvm::Value* object_b = llvm::getUnderlyingObject(b.Ptr);
   const auto primitive_a = ir::CalledPrimitive(*object_a);
   const auto primitive_b = ir::CalledPrimitive(*object_b);
   if (!primitive_a || !primitive_b) return llvm::AliasResult::MayAlias;

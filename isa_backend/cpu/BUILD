@@ -9,6 +9,7 @@ cc_library(
     deps = [
         ":barrier_state",
         ":choose_layout",
+        ":dissolve_groups",
         ":kernel_traits",
         ":machine",
         ":private_memory",
@@ -53,8 +54,10 @@ cc_library(
         ":cost_model",
         ":kernel_traits",
         ":layout",
+        ":targets",
         "//isa_backend/transforms:pipeline",
         "//platform/base:arithmetic",
+        "//third_party:abseil",
     ],
 )
 
@@ -65,6 +68,19 @@ cc_library(
     deps = [
         "//isa_backend/abi:target_info",
         "//isa_backend/analysis:shape_analysis",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "dissolve_groups",
+    srcs = ["dissolve_groups.cc"],
+    hdrs = ["dissolve_groups.h"],
+    deps = [
+        ":kernel_traits",
+        ":rewrite_ids",
+        "//isa_backend/ir:primitives",
+        "//isa_backend/transforms:pipeline",
         "@llvm",
     ],
 )

@@ -2,6 +2,7 @@
 
 #include "isa_backend/cpu/barrier_state.h"
 #include "isa_backend/cpu/choose_layout.h"
+#include "isa_backend/cpu/dissolve_groups.h"
 #include "isa_backend/cpu/kernel_traits.h"
 #include "isa_backend/cpu/machine.h"
 #include "isa_backend/cpu/private_memory.h"
@@ -37,34 +38,25 @@ void Specialise(llvm::Function& function, const KernelRequest& request) {
   transforms::Specialise(function, request.target, request.abi, request.assumptions);
 }
 
-// Work-groups that only number their work-items need not leave lanes empty.
-bool ShouldDissolveGroups(const KernelRequest& request, const KernelTraits& traits) {
-  const auto& local_size = request.assumptions.local_size;
-  return traits.reads_group_ids && !traits.Cooperates() && local_size &&
-         (*local_size)[0] % (request.target.vector_bits / 32) != 0;
-}
-
 absl::StatusOr<llvm::Function*> PrepareScalarKernel(llvm::Module& module, const KernelRequest& request,
                                                     PassRunner& passes) {
   ASSIGN_OR_RETURN(llvm::Function * kernel, transforms::FlattenKernel(module, request, passes));
-  if (ShouldDissolveGroups(request, FindTraits(*kernel))) {
-    DissolveGroups(*kernel);
-    Specialise(*kernel, request);
-  }
+  if (DissolveSmallGroups(*kernel, request)) Specialise(*kernel, request);
   RETURN_IF_ERROR(transforms::OptimiseKernel(*kernel, passes));
 
   transforms::CanonicaliseFlow(*kernel, passes);
   return kernel;
 }
 
-Layout LayOut(llvm::Function& kernel, const KernelRequest& request, const BackendOptions& options, PassRunner& passes) {
+absl::StatusOr<Layout> LayOut(llvm::Function& kernel, const KernelRequest& request, const BackendOptions& options,
+                              PassRunner& passes) {
   const KernelTraits traits = FindTraits(kernel);
   if (traits.uses_sub_groups) {
     LowerSubGroupIds(kernel, SimplestLayout(request, traits));
     Specialise(kernel, request);
   }
-  const Layout layout = ChooseLanes(kernel, request, traits);
-  UnrollRowWalks(kernel, layout, request.assumptions, passes);
+  ASSIGN_OR_RETURN(const Layout layout, ChooseLanes(kernel, request, traits));
+  if (layout.lanes > 1) UnrollRowWalks(kernel, layout, request.assumptions, passes);
   // After unrolling, which makes neighbours, and after the last instcombine, which would widen again.
   transforms::PackNarrowAccesses(kernel, passes, request.assumptions.small_buffers);
   transforms::NarrowIntegers(kernel);
@@ -84,11 +76,15 @@ absl::StatusOr<llvm::Function*> VectoriseKernel(llvm::Function& kernel, const La
   return step;
 }
 
-void OptimiseEntry(llvm::Function& entry, const KernelRequest& request, llvm::TargetMachine& machine) {
+void OptimiseEntry(llvm::Function& entry, const Layout& layout, const KernelRequest& request,
+                   llvm::TargetMachine& machine) {
   Specialise(entry, request);
   PassRunner passes(&machine);
   passes.Run(entry,
              "mem2reg,early-cse<memssa>,adce,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg");
+  // With one work-item at a time, the vector units are free for its own loops and vector types.
+  if (layout.lanes == 1)
+    passes.Run(entry, "loop(indvars),loop-vectorize,slp-vectorizer,instcombine<no-verify-fixpoint>,simplifycfg");
   transforms::ReadArgumentBlock(entry, request.abi);
   BindEntryParameters(entry);
   if (request.target.vector_bits < 512) WidenMasks(entry);
@@ -123,7 +119,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequ
                                           const BackendOptions& options) {
   PassRunner passes;
   ASSIGN_OR_RETURN(llvm::Function * kernel, PrepareScalarKernel(module, request, passes));
-  const Layout layout = LayOut(*kernel, request, options, passes);
+  ASSIGN_OR_RETURN(const Layout layout, LayOut(*kernel, request, options, passes));
   PrivateMemory memory;
   PlacePrivateVariables(*kernel, layout, memory);
   RETURN_IF_ERROR(Validate(*kernel, "scalar optimisation", options));
@@ -137,7 +133,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequ
   llvm::Function& entry = BuildUnitLoops(*step, layout, barriers, memory.bytes_per_step());
   RETURN_IF_ERROR(Validate(entry, "unit loops", options));
 
-  OptimiseEntry(entry, request, *machine);
+  OptimiseEntry(entry, layout, request, *machine);
   RETURN_IF_ERROR(Validate(entry, "vector optimisation", options));
   KernelCode code = DescribeUnits(layout, barriers, memory.bytes_per_step());
   ASSIGN_OR_RETURN(code.image, Emit(module, *machine, options.output));

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "isa_backend/cpu/cost_model.h"
+#include "isa_backend/cpu/targets.h"
 #include "platform/base/arithmetic.h"
 
 namespace heddle::cpu {
@@ -12,6 +13,8 @@ namespace {
 
 // The estimate is rough, and dimension 0 is what programs are written for.
 constexpr double kRequiredGain = 1.3;
+// It leaves out the lanes that divergence idles.
+constexpr double kLeastSureGain = 3;
 // Two FMA pipes of latency four keep eight sums busy. Elsewhere, out-of-order execution helps or lanes diverge.
 constexpr unsigned kMaxLoopParts = 8;
 constexpr unsigned kMaxParts = 4;
@@ -23,6 +26,8 @@ constexpr unsigned kReservedRegisters = 4;
 
 // With the local size unknown, KernelCode can state the need for private memory only for the simplest layout.
 bool IsFixed(const Layout& layout) { return layout.has_groups && !layout.extent; }
+
+absl::Status NoSuchTuning() { return absl::NotFoundError("the tuning does not apply"); }
 
 unsigned LanesFor(const TargetInfo& target, const Layout& layout, unsigned dimension) {
   const uint64_t native = target.vector_bits / 32;
@@ -75,6 +80,20 @@ class Chooser {
     const unsigned by_size = (is_hot ? kHotCodeBudget : kCodeBudget) / kernel_.getInstructionCount();
     return std::bit_floor(
         std::max(std::min({by_registers, by_size, has_only_uniform_loops ? kMaxLoopParts : kMaxParts}), 1U));
+  }
+
+  unsigned OtherParts(unsigned parts) const {
+    if (parts > 1) return parts / 2;
+    return kernel_.getInstructionCount() * 2 <= kHotCodeBudget ? 2 : 1;
+  }
+
+  // With few work-items, vectors leave threads idle. With scattered accesses in divergent loops, they gain little.
+  bool VectorsMayLose(const Layout& layout) const {
+    if (order_.loops().empty()) return false;
+    if (!KeepsThreadsBusy(layout)) return true;
+    Layout scalar = layout;
+    scalar.lanes = 1;
+    return CostPerItem(layout) * kLeastSureGain > CostPerItem(scalar);
   }
 
   // Takes the most parts, up to `limit`, that fit evenly in some dimension.
@@ -143,16 +162,31 @@ Layout SimplestLayout(const transforms::KernelRequest& request, const KernelTrai
   return layout;
 }
 
-Layout ChooseLanes(llvm::Function& kernel, const transforms::KernelRequest& request, const KernelTraits& traits) {
-  const Layout layout = SimplestLayout(request, traits);
-  return IsFixed(layout) || traits.uses_sub_groups ? layout : Chooser(kernel, request).WithBestLanes(layout);
+absl::StatusOr<Layout> ChooseLanes(llvm::Function& kernel, const transforms::KernelRequest& request,
+                                   const KernelTraits& traits) {
+  Layout layout = SimplestLayout(request, traits);
+  const bool has_choice = !IsFixed(layout) && !traits.uses_sub_groups;
+  const Chooser chooser(kernel, request);
+  if (has_choice) layout = chooser.WithBestLanes(layout);
+  if (request.assumptions.tuning != kOneLane) return layout;
+  if (!has_choice || layout.lanes == 1 || !chooser.VectorsMayLose(layout)) return NoSuchTuning();
+  layout.lanes = 1;
+  return layout;
 }
 
-Layout ChooseParts(llvm::Function& kernel, const transforms::KernelRequest& request, const Layout& layout,
-                   std::optional<unsigned> forced_parts) {
-  if (IsFixed(layout) || layout.lanes == 1) return layout;
-  const Chooser chooser(kernel, request);
-  return chooser.WithBestParts(layout, forced_parts ? *forced_parts : chooser.AffordableParts(layout));
+absl::StatusOr<Layout> ChooseParts(llvm::Function& kernel, const transforms::KernelRequest& request,
+                                   const Layout& layout, std::optional<unsigned> forced_parts) {
+  Layout first = layout;
+  Layout second = layout;
+  if (!IsFixed(layout) && layout.lanes > 1) {
+    const Chooser chooser(kernel, request);
+    first = chooser.WithBestParts(layout, forced_parts ? *forced_parts : chooser.AffordableParts(layout));
+    if (request.assumptions.tuning == kOtherParts)
+      second = chooser.WithBestParts(layout, chooser.OtherParts(first.parts));
+  }
+  if (request.assumptions.tuning != kOtherParts) return first;
+  if (second.parts == first.parts) return NoSuchTuning();
+  return second;
 }
 
 }  // namespace heddle::cpu

@@ -12,7 +12,8 @@ KernelTraits FindTraits(const llvm::Function& kernel) {
     const auto primitive = ir::CalledPrimitive(instruction);
     if (!primitive) continue;
     traits.reads_group_ids |= llvm::is_contained({kLocalId, kGroupId}, *primitive);
-    traits.uses_local_memory |= llvm::is_contained({kLocalBuffer, kLocalMemory}, *primitive);
+    traits.uses_local_variables |= primitive == kLocalMemory;
+    traits.uses_local_arguments |= primitive == kLocalBuffer;
     traits.uses_barriers |= primitive == kBarrier;
     traits.uses_sub_groups |=
         llvm::is_contained({kSubGroupId, kSubGroupLocalId, kShuffle, kBallot, kSubGroupBarrier}, *primitive);

@@ -9,11 +9,6 @@ using ir::CallPrimitive;
 using ir::Primitive;
 using llvm::Value;
 
-Value* IdInGrid(llvm::IRBuilderBase& builder, unsigned dimension) {
-  Value* id = CallPrimitive(builder, Primitive::kGlobalId, dimension);
-  return builder.CreateNUWSub(id, CallPrimitive(builder, Primitive::kGlobalOffset, dimension));
-}
-
 Value* LinearIdFromLocal(llvm::IRBuilderBase& builder, const Layout& layout) {
   Value* linear = builder.getInt64(0);
   for (const unsigned dimension : {2, 1, 0}) {
@@ -48,13 +43,9 @@ Value* LocalIdFromLinear(llvm::IRBuilderBase& builder, Value* id, unsigned dimen
 
 }  // namespace
 
-void DissolveGroups(llvm::Function& kernel) {
-  ir::ReplacePrimitives(kernel, [](llvm::IRBuilderBase& builder, Primitive primitive, llvm::CallInst& call) -> Value* {
-    if (primitive != Primitive::kLocalId && primitive != Primitive::kGroupId) return nullptr;
-    Value* id = IdInGrid(builder, ir::LiteralOperand(call));
-    Value* size = CallPrimitive(builder, Primitive::kLocalSize, ir::LiteralOperand(call));
-    return primitive == Primitive::kLocalId ? builder.CreateURem(id, size) : builder.CreateUDiv(id, size);
-  });
+Value* IdInGrid(llvm::IRBuilderBase& builder, unsigned dimension) {
+  Value* id = CallPrimitive(builder, Primitive::kGlobalId, dimension);
+  return builder.CreateNUWSub(id, CallPrimitive(builder, Primitive::kGlobalOffset, dimension));
 }
 
 void LowerSubGroupIds(llvm::Function& kernel, const Layout& layout) {

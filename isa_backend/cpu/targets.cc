@@ -40,6 +40,7 @@ TargetInfo Describe(const Level& level) {
       .max_private_bytes = 4 << 20,
       .sub_group_sizes = {8, 16, 32},
       .default_sub_group_size = level.vector_bits == 512 ? 16U : 8U,
+      .tunings = kTuningCount,
       .extensions =
           {
               "cl_khr_3d_image_writes",

@@ -60,6 +60,22 @@ cc_library(
 )
 
 cc_library(
+    name = "lower_images",
+    srcs = ["lower_images.cc"],
+    hdrs = ["lower_images.h"],
+    deps = [
+        ":bind_arguments",
+        "//isa_backend/abi:image",
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:kernel_code",
+        "//isa_backend/ir:opaque",
+        "//isa_backend/ir:primitives",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
     name = "narrow_integers",
     srcs = ["narrow_integers.cc"],
     hdrs = ["narrow_integers.h"],
@@ -73,22 +89,6 @@ cc_library(
     deps = [
         ":pass_runner",
         "//isa_backend/analysis:access_groups",
-        "@llvm",
-    ],
-)
-
-cc_library(
-    name = "lower_images",
-    srcs = ["lower_images.cc"],
-    hdrs = ["lower_images.h"],
-    deps = [
-        ":bind_arguments",
-        "//isa_backend/abi:image",
-        "//isa_backend/abi:kernel_abi",
-        "//isa_backend/abi:kernel_code",
-        "//isa_backend/ir:opaque",
-        "//isa_backend/ir:primitives",
-        "//third_party:abseil",
         "@llvm",
     ],
 )

@@ -36,13 +36,6 @@ std::array<cl_name_version, 4> LanguageVersions() {
   return {version(1, 0), version(1, 1), version(1, 2), version(3, 0)};
 }
 
-// Heddle vectorises across work-items, so no kernel gains by using vector types, but on a CPU programs read these as
-// the width of the registers.
-cl_uint VectorWidth(const Device& device, uint32_t element_bits) {
-  if (device.info().kind != hal::DeviceKind::kCpu) return 1;
-  return std::clamp<cl_uint>(device.target().vector_bits / element_bits, 1, 16);
-}
-
 cl_device_atomic_capabilities AtomicCapabilities(const TargetInfo& target) {
   cl_device_atomic_capabilities capabilities = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
   if (target.Supports("__opencl_c_atomic_order_acq_rel")) capabilities |= CL_DEVICE_ATOMIC_ORDER_ACQ_REL;
@@ -181,24 +174,22 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
       return reply.Array(WithVersion(target.c_features, kApiVersion));
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
-      return reply.Value<cl_uint>(VectorWidth(device, 8));
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
-      return reply.Value<cl_uint>(VectorWidth(device, 16));
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
-      return reply.Value<cl_uint>(VectorWidth(device, 32));
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
-      return reply.Value<cl_uint>(VectorWidth(device, 64));
+      // Lanes are filled across work-items. Programs that widen their types to suit would only run out of registers.
+      return reply.Value<cl_uint>(1);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
-      return reply.Value<cl_uint>(has_half ? VectorWidth(device, 16) : 0);
+      return reply.Value<cl_uint>(has_half ? 1 : 0);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
-      return reply.Value<cl_uint>(has_double ? VectorWidth(device, 64) : 0);
+      return reply.Value<cl_uint>(has_double ? 1 : 0);
     case CL_DEVICE_SINGLE_FP_CONFIG:
       return reply.Value<cl_device_fp_config>(kIeeeArithmetic | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     case CL_DEVICE_HALF_FP_CONFIG:

@@ -24,7 +24,7 @@ const Variant kVariants[] = {
     {"sub_groups", "double", 32, {67, 1, 1}}, {"work_groups", "int", 8, {89, 1, 1}},
     {"work_groups", "ulong", 32, {5, 3, 3}},  {"work_groups", "float", 16, {16, 16, 1}},
     {"work_groups", "half", 16, {1, 1, 1}},   {"atomics", "int", 16, {5, 3, 3}},
-    {"atomics", "uint", 8, {32, 1, 1}},       {"atomics", "long", 16, {13, 1, 1}},
+    {"atomics", "uint", 8, {32, 1, 1}},       {"atomics", "long", 16, {64, 1, 1}},
     {"atomics", "ulong", 8, {3, 1, 1}},
 };
 

@@ -21,16 +21,25 @@ bool IsUncontended(const llvm::Instruction& access) {
   return access.getOperand(PointerIndex(access))->getType()->getPointerAddressSpace() == ir::kLocal;
 }
 
+// An ordinary move. Being atomic in name, it is not taken to read the same value in every step of the group.
+Value* LoadOldValue(VectorBuilder& builder, const llvm::Instruction& access, llvm::ArrayRef<Value*> operands,
+                    llvm::Align alignment) {
+  llvm::LoadInst* load = builder.CreateAlignedLoad(operands[1]->getType(), operands[0], alignment);
+  if (!access.use_empty()) load->setAtomic(llvm::AtomicOrdering::Unordered);
+  return load;
+}
+
 Value* EmitScalar(VectorBuilder& builder, llvm::Instruction& access, llvm::ArrayRef<Value*> operands) {
   if (const auto* update = llvm::dyn_cast<AtomicRMWInst>(&access); update && IsUncontended(access)) {
-    Value* old = builder.CreateAlignedLoad(access.getType(), operands[0], update->getAlign());
+    Value* old = LoadOldValue(builder, access, operands, update->getAlign());
     builder.CreateAlignedStore(llvm::buildAtomicRMWValue(update->getOperation(), builder, old, operands[1]),
                                operands[0], update->getAlign());
     return old;
   }
   if (const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&access); swap && IsUncontended(access)) {
-    const auto [old, matched] =
-        llvm::buildCmpXchgValue(builder, operands[0], operands[1], operands[2], swap->getAlign());
+    Value* old = LoadOldValue(builder, access, operands, swap->getAlign());
+    Value* matched = builder.CreateICmpEQ(old, operands[1]);
+    builder.CreateAlignedStore(builder.CreateSelect(matched, operands[2], old), operands[0], swap->getAlign());
     return builder.CreateInsertValue(builder.CreateInsertValue(llvm::PoisonValue::get(access.getType()), old, 0),
                                      matched, 1);
   }
