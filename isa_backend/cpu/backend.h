@@ -13,7 +13,7 @@ enum class Output { kObject, kAssembly, kLlvm };
 
 struct BackendOptions {
   Output output = Output::kObject;  // What KernelCode::image holds.
-  std::optional<unsigned> parts;    // A power of two, in place of the cost model's choice.
+  std::optional<unsigned> parts;    // In place of the cost model's choice.
   bool print_stages = false;        // To standard error.
 };
 
