@@ -47,9 +47,10 @@ TEST_F(IntelDriver, DivergentFlowAtEachWidth) {
   const std::vector<unsigned> inputs = RandomBits<unsigned>(1000);
   std::vector<unsigned> expected(inputs.size());
   std::ranges::transform(inputs, expected.begin(), Wander);
-  for (const std::string width : {"8", "16", "32"}) {
-    const cl_kernel kernel = BuildKernel(kWander + "__attribute__((intel_reqd_sub_group_size(" + width + R"()))
-        kernel void k(global uint* x) { x[get_global_id(0)] = Wander(x[get_global_id(0)]); })");
+  for (const char* width : {"-DWIDTH=8", "-DWIDTH=16", "-DWIDTH=32"}) {
+    const cl_kernel kernel = BuildKernel(kWander + R"(__attribute__((intel_reqd_sub_group_size(WIDTH)))
+        kernel void k(global uint* x) { x[get_global_id(0)] = Wander(x[get_global_id(0)]); })",
+                                         width);
     const cl_mem data = BufferOf(inputs);
     SetArguments(kernel, data);
     ASSERT_CL(Launch(kernel, {inputs.size()}, {50}));
@@ -64,7 +65,7 @@ ON_BOTH_SIDES(
       for (unsigned round = 0; round < x % 4; ++round) {
         _Pragma("unroll") for (unsigned i = 0; i < 96; ++i) live[i] += live[(i + 37) % 96] >> round;
       }
-      _Pragma("unroll") for (unsigned i = 0; i < 96; ++i) sum = sum * 3 + live[i];
+      _Pragma("unroll") for (unsigned i = 0; i < 96; ++i) sum = sum * 3 + (live[i] ^ i);
       return sum;
     });
 

@@ -83,7 +83,7 @@ class Nodes {
     std::map<std::optional<FileId>, int> descriptors;
     std::error_code error;
     for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", error)) {
-      ++descriptors[IdOf(std::atoi(entry.path().filename().c_str()))];
+      ++descriptors[IdOf(std::strtol(entry.path().filename().c_str(), nullptr, 10))];
     }
     std::erase_if(nodes_, [&](const auto& node) { return descriptors[node.first] == 1; });
   }

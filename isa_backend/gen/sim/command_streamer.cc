@@ -16,7 +16,7 @@ absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) 
   for (next_ = address; next_;) {
     address = *next_;
     ASSIGN_OR_RETURN(command_, memory.Dwords("the batch", address, 1));
-    const absl::Status status =
+    absl::Status status =
         RunOneOf<hw::PipeControl, hw::MediaStateFlush, hw::MediaInterfaceDescriptorLoad, hw::GpgpuWalker, hw::Noop,
                  hw::BatchBufferEnd, hw::BatchBufferStart, hw::LoadRegisterImmediate, hw::LoadRegisterRegister,
                  hw::Math, hw::StoreRegisterMemory, hw::SemaphoreWait, hw::ArbitrationCheck, hw::PipelineSelect,

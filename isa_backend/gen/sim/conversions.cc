@@ -39,7 +39,7 @@ To ConvertValue(From value) {
     return static_cast<To>(value);
   } else if constexpr (kIsFloat<From>) {  // Truncates and always saturates.
     using Limits = std::numeric_limits<To>;
-    constexpr From kPastMax = static_cast<From>(Limits::max() / 2 + 1) * 2;
+    constexpr From kPastMax = static_cast<From>((Limits::max() >> 1) + 1) * 2;
     if (value >= kPastMax) return Limits::max();
     if (value > static_cast<From>(Limits::min())) return static_cast<To>(value);
     return value < 0 ? Limits::min() : 0;

@@ -3,6 +3,7 @@
 
 #include <cerrno>
 
+#include "absl/strings/str_cat.h"
 #include "isa_backend/gen/sim/test_gpu.h"
 
 namespace heddle::gen::sim {
@@ -53,6 +54,7 @@ TEST(RefusalTest, BadInstructions) {
       {"cmpn (8) (lt)f0.0 null<1>:f r4<8;8,1>:f r5<8;8,1>:f", "opcode is not modelled"},
       {"add (8) (ov)f0.0 r4<1>:d r4<8;8,1>:d 1:w", "modifier is not modelled"},
       {"(W) mov (1) r4<1>:ud dbg0.0<0;1,0>:ud", "file is not modelled"},
+      {"(W) mov (1) r4<1>:ud sr0.0<0;1,0>:ud", "place in the hardware is not modelled"},
       {"(W) or (1) cr0.0<1>:ud cr0.0<0;1,0>:ud 1:uw {Switch}", "alternate floating-point mode"},
       {"(W) mov (1) a0.0<1>:uw 4090:uw\nmov (8) r4<1>:w r[a0.0]<8;8,1>:w", "indirect operand is out of range"},
       {"(W) mov (1) a0.0<1>:uw 66:uw\nmov (8) r4<1>:d r[a0.0]<8;8,1>:d", "indirect operand is misaligned"},
@@ -109,7 +111,7 @@ TEST(RefusalTest, MissingScoreboardWaits) {
   };
   for (const auto& [assembly, wait] : kCases) {
     EXPECT_THAT(Refusal("tgllp", assembly), HasSubstr("missing scoreboard wait: needs " + wait));
-    EXPECT_EQ(Refusal("tgllp", assembly + " {" + wait + "}"), "");
+    EXPECT_EQ(Refusal("tgllp", absl::StrCat(assembly, " {", wait, "}")), "");
   }
   EXPECT_THAT(Refusal("tgllp", write + other + "mov (8) r5<1>:d r4<8;8,1>:d {@3}"), HasSubstr("needs @2"));
   EXPECT_THAT(Refusal("tgllp", "mov (8) r5<1>:d r4<8;8,1>:d\n" + load), HasSubstr("needs @1"));

@@ -39,7 +39,7 @@ struct Accesses {
 };
 
 // Where an instruction executes. Each shared function is a pipe too, under its own number.
-enum class Pipe : uint8_t { kMath = 16, kInOrder, kNone };
+enum class Pipe : uint8_t { kNone = 0, kMath = 16, kInOrder };
 
 class ScoreboardChecker {
  public:
