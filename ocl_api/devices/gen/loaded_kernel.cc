@@ -15,8 +15,10 @@ namespace {
 // How far an EU may fetch past the last instruction.
 constexpr uint64_t kPrefetchBytes = 512;
 
+// An image's descriptor starts with its address.
 bool IsPointer(const KernelArgument& argument) {
-  return argument.kind == ArgumentKind::kGlobal || argument.kind == ArgumentKind::kConstant;
+  return argument.kind == ArgumentKind::kGlobal || argument.kind == ArgumentKind::kConstant ||
+         argument.kind == ArgumentKind::kImage;
 }
 
 // A binary may come from anywhere, and launches index host memory with these numbers.
