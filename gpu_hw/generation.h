@@ -49,6 +49,7 @@ struct Generation {
   uint32_t address_bits = 0;
   bool has_int64_atomics = false;  // In global memory.
   uint32_t local_memory_bytes = 0;
+  bool local_memory_needs_fence = false;  // Otherwise a barrier alone orders its accesses.
   uint32_t l3_partition = 0;  // Where local memory is carved out of L3, the control register's value that does so.
   uint32_t max_scratch_bytes_per_thread = 0;
   uint32_t cache_line_bytes = 0;
@@ -58,6 +59,7 @@ struct Generation {
   uint32_t max_threads_per_group = 0;
   uint32_t max_work_group_size = 0;
   uint32_t max_binding_table_entries = 0;
+  uint32_t barrier_id_mask = 0;  // The bits of r0.2 that a barrier message repeats.
 
   // Images.
   uint32_t max_samplers = 0;

@@ -20,6 +20,7 @@
 namespace heddle {
 
 // An entry of the binding table: a raw buffer surface, which the code never reads or writes past the object's end.
+// Block writes take it to start at a multiple of 16 bytes.
 struct GenSurface {
   enum class Kind : uint8_t {
     kArgument,       // The buffer of argument `argument`, which is smaller than kSmallBufferBytes and may be null.

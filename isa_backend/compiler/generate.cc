@@ -7,6 +7,8 @@
 #include "isa_backend/cpu/backend.h"
 #include "isa_backend/cpu/targets.h"
 #include "isa_backend/frontend/large_stack.h"
+#include "isa_backend/gen/backend.h"
+#include "isa_backend/gen/targets.h"
 #include "isa_backend/transforms/extract_kernel.h"
 #include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
@@ -25,12 +27,23 @@ absl::StatusOr<KernelCode> RunCpuBackend(llvm::Module& module, const transforms:
   return cpu::GenerateKernel(module, request, options);
 }
 
+absl::StatusOr<KernelCode> RunGenBackend(llvm::Module& module, const transforms::KernelRequest& request,
+                                         std::optional<Listing> listing) {
+  const DebugSwitches& switches = DebugSwitches::FromEnvironment();
+  gen::BackendOptions options = {.width = switches.Number("simd"),
+                                 .registers = switches.Number("registers"),
+                                 .print_stages = switches.Has("print-stages")};
+  if (listing) options.output = *listing == Listing::kLlvm ? gen::Output::kLlvm : gen::Output::kAssembly;
+  return gen::GenerateKernel(module, request, options);
+}
+
 absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBinary& executable, const KernelAbi& abi,
                                       LaunchAssumptions assumptions, std::optional<Listing> listing) {
   if (abi.required_local_size) assumptions.local_size = abi.required_local_size;
   LoggingContext context;
   ASSIGN_OR_RETURN(const auto module, transforms::ExtractKernel(context, executable.bitcode, abi.name));
-  absl::StatusOr<KernelCode> code = RunCpuBackend(*module, {target, abi, assumptions}, listing);
+  const auto run = target.architecture == Architecture::kIntelGen ? RunGenBackend : RunCpuBackend;
+  absl::StatusOr<KernelCode> code = run(*module, {target, abi, assumptions}, listing);
   if (!context.errors().empty()) return absl::InternalError(context.errors());
   return code;
 }
@@ -45,10 +58,15 @@ absl::StatusOr<KernelCode> Generate(const TargetInfo& target, const ProgramBinar
 
 }  // namespace
 
-std::vector<std::string> TargetNames() { return cpu::TargetNames(); }
+std::vector<std::string> TargetNames() {
+  std::vector<std::string> names = cpu::TargetNames();
+  for (std::string& name : gen::TargetNames()) names.push_back(std::move(name));
+  return names;
+}
 
 absl::StatusOr<TargetInfo> FindTarget(std::string_view name) {
   if (std::optional<TargetInfo> target = cpu::FindTarget(name)) return *std::move(target);
+  if (std::optional<TargetInfo> target = gen::FindTarget(name)) return *std::move(target);
   return absl::NotFoundError(
       absl::StrFormat("unknown device '%s'; the names are %s", name, absl::StrJoin(TargetNames(), ", ")));
 }

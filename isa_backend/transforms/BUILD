@@ -177,6 +177,16 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "validate",
+    srcs = ["validate.cc"],
+    hdrs = ["validate.h"],
+    deps = [
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
 cc_test(
     name = "transforms_test",
     size = "small",

@@ -58,3 +58,23 @@ cc_library(
         ("x86-64-v2", "160:190", "cpu=x86-64-v2,variants=exact"),
     ]
 ]
+
+# Each width and each tier of variants on both generations, and spills.
+[
+    icd_test(
+        name = name + "_test",
+        env = {
+            "FUZZ_SEEDS": seeds,
+            "HEDDLE_DEBUG": switches,
+            "HEDDLE_DEVICES": "sim:" + name.split("_")[0],
+        },
+        deps = [":suite"],
+    )
+    for name, seeds, switches in [
+        ("skl", "0:25", ""),
+        ("skl_general", "25:45", "variants=general,simd=8"),
+        ("tgllp", "45:70", "variants=exact"),
+        ("tgllp_spills", "70:90", "variants=general,simd=32,registers=48"),
+        ("glk", "90:100", "simd=16"),
+    ]
+]

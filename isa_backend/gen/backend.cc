@@ -1,0 +1,107 @@
+#include "isa_backend/gen/backend.h"
+
+#include <algorithm>
+
+#include "gpu_hw/product.h"
+#include "isa_backend/gen/listing.h"
+#include "isa_backend/gen/lowering/lower.h"
+#include "isa_backend/gen/machine/allocate.h"
+#include "isa_backend/gen/machine/coalesce.h"
+#include "isa_backend/gen/machine/dead_code.h"
+#include "isa_backend/gen/machine/emit.h"
+#include "isa_backend/gen/machine/lifetimes.h"
+#include "isa_backend/gen/machine/schedule.h"
+#include "isa_backend/gen/select/select.h"
+#include "llvm/IR/Module.h"
+#include "platform/base/arithmetic.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::gen {
+namespace {
+
+constexpr unsigned kNarrowest = 8;
+// Enough for the inputs and for the operands of any one operation.
+constexpr unsigned kFewestRegisters = 48;
+
+// In the scheduled order if that fits too, and otherwise in the given one.
+bool AllocateWithoutSpills(machine::Program& program, uint32_t registers) {
+  const uint32_t pressure = machine::PeakPressure(program);
+  const uint32_t capacity = registers * hw::kRegisterBytes;
+  if (pressure > capacity) return false;
+  machine::Program scheduled = program;
+  // A quarter is left for the gaps between variables.
+  machine::Schedule(scheduled, (capacity - pressure) * 3 / 4);
+  if (!machine::AllocateRegisters(scheduled, registers)) return machine::AllocateRegisters(program, registers);
+  program = std::move(scheduled);
+  return true;
+}
+
+// The widest threads that need no spills. Selection is cheap next to the passes over the IR, which run once.
+absl::StatusOr<select::Selection> SelectAndAllocate(const lowering::LoweredKernel& kernel,
+                                                    const hw::Generation& generation, uint32_t registers) {
+  for (unsigned width = kernel.grid.width;; width /= 2) {
+    ASSIGN_OR_RETURN(select::Selection selection, select::Select(kernel, generation, width));
+    machine::Program& program = selection.program;
+    machine::RemoveDeadCode(program);
+    machine::CoalesceCopies(program);
+    machine::ComputeIntoPayloads(program);
+    const bool may_narrow = width > kNarrowest && !kernel.grid.width_is_fixed;
+    if (may_narrow && kernel.private_bytes * width > generation.max_scratch_bytes_per_thread / 2) continue;
+    if (AllocateWithoutSpills(program, registers)) return selection;
+    if (may_narrow) continue;
+    RETURN_IF_ERROR(machine::AllocateWithSpills(program, registers));
+    return selection;
+  }
+}
+
+bool UsesBarrier(const machine::Program& program) {
+  return std::ranges::any_of(program.blocks, [](const machine::Block& block) {
+    return std::ranges::count(block.ops, machine::Action::kBarrier, &machine::Op::action) > 0;
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms::KernelRequest& request,
+                                          const BackendOptions& options) {
+  if (options.width && std::ranges::count(request.target.sub_group_sizes, *options.width) == 0) {
+    return absl::InvalidArgumentError("the width must be 8, 16 or 32");
+  }
+  const hw::Generation& generation = *hw::FindProduct(request.target.name)->generation;
+  ASSIGN_OR_RETURN(
+      const lowering::LoweredKernel lowered,
+      lowering::Lower(module, request, generation, {options.width, options.may_tile, options.print_stages}));
+  KernelCode code;
+  if (options.output == Output::kLlvm) {
+    llvm::raw_string_ostream(code.image) << module;
+    return code;
+  }
+
+  const uint32_t registers =
+      std::clamp(options.registers.value_or(hw::kRegisterCount), kFewestRegisters, hw::kRegisterCount);
+  ASSIGN_OR_RETURN(select::Selection selection, SelectAndAllocate(lowered, generation, registers));
+  machine::Program& program = selection.program;
+  // Private variables follow the spills.
+  program.spill_bytes = RoundUp(program.spill_bytes, kMaxTypeAlignment);
+  ASSIGN_OR_RETURN(const std::vector<std::byte> instructions, machine::Emit(program));
+
+  GenKernel kernel = lowered.description;
+  kernel.instructions.assign(reinterpret_cast<const char*>(instructions.data()), instructions.size());
+  kernel.local_id_dimensions = selection.local_id_dimensions;
+  kernel.uses_barrier = UsesBarrier(program);
+  kernel.registers = machine::CountRegisters(program);
+  kernel.spill_bytes = program.spill_bytes;
+
+  code.simd_width = program.width;
+  if (lowered.grid.is_tiled) code.tile = lowered.grid.local_size;
+  code.private_bytes = program.spill_bytes + lowered.private_bytes * program.width;
+  if (code.private_bytes > generation.max_scratch_bytes_per_thread)
+    return absl::ResourceExhaustedError("the private variables are too large");
+  code.image = WriteGenKernel(kernel);
+  if (options.output == Output::kAssembly) {
+    ASSIGN_OR_RETURN(code.image, ListAssembly(generation, code));
+  }
+  return code;
+}
+
+}  // namespace heddle::gen

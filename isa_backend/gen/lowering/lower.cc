@@ -1,0 +1,75 @@
+#include "isa_backend/gen/lowering/lower.h"
+
+#include "isa_backend/gen/lowering/expand_floats.h"
+#include "isa_backend/gen/lowering/expand_integers.h"
+#include "isa_backend/gen/lowering/lower_memory.h"
+#include "isa_backend/gen/lowering/native.h"
+#include "isa_backend/gen/lowering/split_integers.h"
+#include "isa_backend/gen/lowering/unroll_loops.h"
+#include "isa_backend/transforms/bind_arguments.h"
+#include "isa_backend/transforms/canonicalise_flow.h"
+#include "isa_backend/transforms/pack_narrow_accesses.h"
+#include "isa_backend/transforms/specialise.h"
+#include "isa_backend/transforms/validate.h"
+#include "llvm/IR/InstIterator.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::gen::lowering {
+namespace {
+
+// licm sinks what only a loop's exit needs, but a load's struct has no variable in which to leave the loop.
+void KeepPartsWithLoads(llvm::Function& kernel) {
+  for (llvm::Instruction& load : llvm::instructions(kernel)) {
+    if (CalledNative(load) != Native::kLoad) continue;
+    for (llvm::User* user : load.users()) {
+      if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(user)) part->moveAfter(&load);
+    }
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::KernelRequest& request,
+                                    const hw::Generation& generation, const Options& options) {
+  transforms::PassRunner passes;
+  LoweredKernel result;
+  ASSIGN_OR_RETURN(result.function, transforms::FlattenKernel(module, request, passes));
+  llvm::Function& kernel = *result.function;
+  const bool small_buffers = request.assumptions.small_buffers;
+
+  result.grid = ChooseGrid(kernel, request.abi, request.assumptions, options.may_tile, options.width);
+  LowerIds(kernel, result.grid, request.assumptions);
+  LaunchAssumptions dispatched = request.assumptions;
+  dispatched.local_size = result.grid.local_size;
+  transforms::Specialise(kernel, request.target, request.abi, dispatched);
+  RETURN_IF_ERROR(transforms::OptimiseKernel(kernel, passes));
+  UnrollSmallLoops(kernel, result.grid, generation, passes);
+  transforms::PackNarrowAccesses(kernel, passes, small_buffers);
+  DispatchGenericAccesses(kernel);
+  transforms::CanonicaliseFlow(kernel, passes);
+  RETURN_IF_ERROR(transforms::Validate(kernel, "optimisation", options.print_stages));
+
+  // While pointers still lead to their objects, and before expansions split the blocks that hold neighbours.
+  Objects objects(generation, result.description);
+  RETURN_IF_ERROR(objects.LayOutConstants(kernel));
+  RETURN_IF_ERROR(LowerMemory(kernel, result.grid, generation, small_buffers, objects, passes));
+  transforms::ReadArgumentBlock(kernel, request.abi);
+  ReadArguments(kernel);
+  result.private_bytes = objects.PlaceObjects(kernel);
+  RETURN_IF_ERROR(transforms::Validate(kernel, "lowering memory", options.print_stages));
+
+  ExpandFloatOperations(kernel);
+  ExpandIntegerOperations(kernel, generation);
+  passes.Run(kernel, "early-cse,adce");
+  RETURN_IF_ERROR(SplitIntegers(kernel));
+  // Not instcombine, which would bring back what has just been expanded.
+  passes.Run(kernel, "instsimplify,early-cse,bdce,adce,loop-mssa(licm<no-allowspeculation>),instsimplify");
+  KeepPartsWithLoads(kernel);
+  passes.Run(kernel, "early-cse");
+  objects.PushArguments(kernel);
+  transforms::CanonicaliseFlow(kernel, passes);
+  RETURN_IF_ERROR(transforms::Validate(kernel, "splitting integers", options.print_stages));
+  return result;
+}
+
+}  // namespace heddle::gen::lowering

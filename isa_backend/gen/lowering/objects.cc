@@ -1,0 +1,187 @@
+#include "isa_backend/gen/lowering/objects.h"
+
+#include <algorithm>
+#include <set>
+
+#include "isa_backend/abi/kernel_code.h"
+#include "isa_backend/gen/lowering/native.h"
+#include "isa_backend/ir/primitives.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::gen::lowering {
+namespace {
+
+using ir::Primitive;
+using llvm::Value;
+
+// Pushed arguments hold their registers from the start, and cannot be spilled.
+constexpr size_t kMaxPushedDwords = 128;
+
+Value* Pointer(llvm::IRBuilderBase& builder, uint64_t address, llvm::Type* type) {
+  return builder.Insert(new llvm::IntToPtrInst(builder.getInt64(address), type));
+}
+
+Value* ConstantsAddress(llvm::IRBuilderBase& builder) {
+  const auto half = [&](uint32_t index) {
+    return builder.CreateZExt(CallNative(builder, Native::kArgument, builder.getInt32Ty(), builder.getInt32(index)),
+                              builder.getInt64Ty());
+  };
+  return builder.CreateOr(builder.CreateShl(half(GenKernel::kConstantsAddressHigh), 32),
+                          half(GenKernel::kConstantsAddressLow));
+}
+
+// Each lane has its variables side by side, so that one message can take neighbouring dwords.
+uint64_t PlacePrivateVariables(llvm::Function& kernel, llvm::IRBuilderBase& builder) {
+  std::vector<std::pair<llvm::AllocaInst*, uint64_t>> variables;
+  uint64_t bytes = 0;
+  llvm::Align alignment(4);
+  for (llvm::Instruction& instruction : llvm::instructions(kernel)) {
+    auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+    if (!variable) continue;
+    alignment = std::max(alignment, variable->getAlign());
+    variables.emplace_back(variable, llvm::alignTo(bytes, variable->getAlign()));
+    bytes = variables.back().second + variable->getAllocationSize(kernel.getDataLayout())->getFixedValue();
+  }
+  if (variables.empty()) return 0;
+  bytes = llvm::alignTo(bytes, alignment);
+  Value* lane = builder.CreateZExt(ir::CallPrimitive(builder, Primitive::kLane), builder.getInt64Ty());
+  Value* base = builder.CreatePtrAdd(ir::CallPrimitive(builder, Primitive::kPrivateMemory, 0U),
+                                     builder.CreateMul(lane, builder.getInt64(bytes)));
+  for (const auto& [variable, offset] : variables)
+    variable->replaceAllUsesWith(builder.CreatePtrAdd(base, builder.getInt64(offset)));
+  for (const auto& [variable, offset] : variables) variable->eraseFromParent();
+  return bytes;
+}
+
+// The indices of the dwords that hold the low halves of the same field in lower dimensions.
+std::vector<uint32_t> LowerDimensions(uint32_t index) {
+  constexpr uint32_t kLocalSize = offsetof(LaunchHeader, local_size) / 4;
+  const uint32_t step = index < kLocalSize ? 2 : 1;
+  if (index >= kLocalSize + 3 || index % step != 0) return {};
+  std::vector<uint32_t> lower;
+  for (uint32_t dimension = index / step % 3; dimension > 0; --dimension) lower.push_back(index - dimension * step);
+  return lower;
+}
+
+}  // namespace
+
+absl::StatusOr<uint32_t> Objects::Include(const llvm::GlobalVariable& constant) {
+  if (const auto* known = constants_.find(&constant); known != constants_.end()) return known->second;
+  const llvm::DataLayout& layout = constant.getDataLayout();
+  const uint64_t offset =
+      llvm::alignTo(result_.constants.size(), std::max(layout.getPreferredAlign(&constant), llvm::Align(4)));
+  const uint64_t end = offset + layout.getTypeAllocSize(constant.getValueType());
+  if (end > kSmallBufferBytes) return absl::ResourceExhaustedError("the program's constants are too large");
+  result_.constants.resize(llvm::alignTo(end, 4));
+  constants_[&constant] = offset;
+  return offset;
+}
+
+absl::Status Objects::WriteConstant(const llvm::Constant& value, uint64_t offset, const llvm::DataLayout& layout) {
+  const auto write = [&](const llvm::APInt& bits) {
+    llvm::StoreIntToMemory(bits, reinterpret_cast<uint8_t*>(&result_.constants[offset]),
+                           llvm::divideCeil(bits.getBitWidth(), 8));
+    return absl::OkStatus();
+  };
+  llvm::Type* type = value.getType();
+  if (value.isNullValue() || llvm::isa<llvm::UndefValue>(value)) return absl::OkStatus();
+  if (const auto* data = llvm::dyn_cast<llvm::ConstantDataSequential>(&value)) {
+    llvm::copy(data->getRawDataValues(), &result_.constants[offset]);
+    return absl::OkStatus();
+  }
+  if (type->isAggregateType() || type->isVectorTy()) {
+    auto* record = llvm::dyn_cast<llvm::StructType>(type);
+    for (unsigned i = 0; const llvm::Constant* element = value.getAggregateElement(i); ++i) {
+      const uint64_t position = record ? layout.getStructLayout(record)->getElementOffset(i)
+                                       : i * layout.getTypeAllocSize(element->getType());
+      RETURN_IF_ERROR(WriteConstant(*element, offset + position, layout));
+    }
+    return absl::OkStatus();
+  }
+  if (const auto* literal = llvm::dyn_cast<llvm::ConstantInt>(&value)) return write(literal->getValue());
+  if (const auto* literal = llvm::dyn_cast<llvm::ConstantFP>(&value))
+    return write(literal->getValue().bitcastToAPInt());
+
+  llvm::APInt displacement(64, 0);
+  llvm::GlobalValue* target = nullptr;
+  if (layout.getTypeSizeInBits(type) != 64 ||
+      !llvm::IsConstantOffsetFromGlobal(const_cast<llvm::Constant*>(&value), target, displacement, layout) ||
+      !llvm::isa<llvm::GlobalVariable>(target)) {
+    return absl::UnimplementedError("the initial value of a program-scope variable is neither a number nor an address");
+  }
+  ASSIGN_OR_RETURN(const uint32_t start, Include(*llvm::cast<llvm::GlobalVariable>(target)));
+  result_.constant_pointers.push_back(offset);
+  return write(displacement + start);
+}
+
+absl::Status Objects::LayOutConstants(llvm::Function& kernel) {
+  for (llvm::GlobalVariable& constant : kernel.getParent()->globals()) {
+    constant.removeDeadConstantUsers();
+    if (constant.use_empty() || !constant.hasInitializer()) continue;
+    ASSIGN_OR_RETURN(const uint32_t offset, Include(constant));
+    RETURN_IF_ERROR(WriteConstant(*constant.getInitializer(), offset, kernel.getDataLayout()));
+  }
+  return absl::OkStatus();
+}
+
+std::optional<uint8_t> Objects::Bind(const GenSurface& surface) {
+  const size_t index = std::ranges::find(result_.surfaces, surface) - result_.surfaces.begin();
+  if (index < result_.surfaces.size()) return index;
+  // The argument block has no address to fall back on.
+  const size_t reserved = surface.kind == GenSurface::Kind::kArgumentBlock ? 0 : 1;
+  if (index + reserved >= generation_.max_binding_table_entries) return std::nullopt;
+  result_.surfaces.push_back(surface);
+  return index;
+}
+
+uint64_t Objects::PlaceObjects(llvm::Function& kernel) {
+  // Addresses of globals hide in constant expressions.
+  std::vector<llvm::Instruction*> users = {llvm::pointer_iterator(llvm::inst_begin(kernel)),
+                                           llvm::pointer_iterator(llvm::inst_end(kernel))};
+  llvm::BasicBlock& entry = kernel.getEntryBlock();
+  llvm::IRBuilder<> builder(kernel.getContext());
+  for (size_t i = 0; i < users.size(); ++i) {
+    for (llvm::Use& operand : users[i]->operands()) {
+      const auto* phi = llvm::dyn_cast<llvm::PHINode>(users[i]);
+      builder.SetInsertPoint(phi ? phi->getIncomingBlock(operand)->getTerminator() : users[i]);
+      if (const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(operand)) {
+        operand = users.emplace_back(builder.Insert(expression->getAsInstruction()));
+      } else if (const auto* constant = llvm::dyn_cast<llvm::GlobalVariable>(operand)) {
+        operand = builder.CreateIntToPtr(
+            builder.CreateAdd(ConstantsAddress(builder), builder.getInt64(OffsetOf(*constant))), constant->getType());
+      }
+    }
+  }
+  ir::ReplacePrimitives(kernel, [](llvm::IRBuilderBase& at_call, Primitive primitive, llvm::CallInst& call) -> Value* {
+    if (primitive == Primitive::kArguments) return Pointer(at_call, 0, call.getType());
+    if (primitive != Primitive::kLocalMemory) return nullptr;
+    return Pointer(at_call, uint64_t{kLocalPointerTag} << 32 | ir::LiteralOperand(call), call.getType());
+  });
+  builder.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
+  return PlacePrivateVariables(kernel, builder);
+}
+
+void Objects::PushArguments(llvm::Function& kernel) {
+  std::set<uint32_t> pushed;
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(kernel))) {
+    if (CalledNative(instruction) != Native::kArgument) continue;
+    const uint32_t index = ir::LiteralOperand(instruction);
+    if (pushed.size() < kMaxPushedDwords || pushed.contains(index) || index >= GenKernel::kConstantsAddressLow) {
+      // Intel's driver fills in a field from its first dimension on.
+      pushed.insert(index);
+      for (const uint32_t lower : LowerDimensions(index)) pushed.insert(lower);
+      continue;
+    }
+    llvm::IRBuilder<> builder(&instruction);
+    const Access access = {.surface = *Bind({.kind = GenSurface::Kind::kArgumentBlock})};
+    instruction.replaceAllUsesWith(
+        builder.CreateExtractValue(CallAccess(builder, Native::kLoad, access, builder.getInt32(index * 4)), 0));
+    instruction.eraseFromParent();
+  }
+  result_.pushed_dwords.assign(pushed.begin(), pushed.end());
+}
+
+}  // namespace heddle::gen::lowering

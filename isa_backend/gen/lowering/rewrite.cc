@@ -1,0 +1,29 @@
+#include "isa_backend/gen/lowering/rewrite.h"
+
+#include <vector>
+
+#include "llvm/IR/InstIterator.h"
+
+namespace heddle::gen::lowering {
+
+void Rewrite(llvm::Function& function,
+             llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::Instruction&)> rule) {
+  // Last to first: a rule that splits a block then moves only what has been done since the previous split.
+  std::vector<llvm::WeakVH> pending;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) pending.emplace_back(&instruction);
+  llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter> builder(
+      function.getContext(), llvm::ConstantFolder(),
+      llvm::IRBuilderCallbackInserter([&](llvm::Instruction* created) { pending.emplace_back(created); }));
+  while (!pending.empty()) {
+    auto* instruction = llvm::cast_or_null<llvm::Instruction>(pending.back());
+    pending.pop_back();
+    if (!instruction) continue;
+    builder.SetInsertPoint(instruction);
+    if (llvm::Value* replacement = rule(builder, *instruction)) {
+      instruction->replaceAllUsesWith(replacement);
+      instruction->eraseFromParent();
+    }
+  }
+}
+
+}  // namespace heddle::gen::lowering

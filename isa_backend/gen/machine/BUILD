@@ -1,0 +1,109 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//isa_backend/gen:__subpackages__"])
+
+cc_library(
+    name = "allocate",
+    srcs = [
+        "allocate.cc",
+        "spill.cc",
+        "spill.h",
+    ],
+    hdrs = ["allocate.h"],
+    deps = [
+        ":lifetimes",
+        ":program",
+        "//platform/base:arithmetic",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "builder",
+    srcs = ["builder.cc"],
+    hdrs = ["builder.h"],
+    deps = [
+        ":program",
+        "//isa_backend/gen/isa:instruction",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "coalesce",
+    srcs = ["coalesce.cc"],
+    hdrs = ["coalesce.h"],
+    deps = [
+        ":flow",
+        ":program",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "dead_code",
+    srcs = ["dead_code.cc"],
+    hdrs = ["dead_code.h"],
+    deps = [":program"],
+)
+
+cc_library(
+    name = "emit",
+    srcs = [
+        "code.h",
+        "emit.cc",
+        "expand.cc",
+        "expand.h",
+        "scoreboard.cc",
+        "scoreboard.h",
+    ],
+    hdrs = ["emit.h"],
+    deps = [
+        ":flow",
+        ":program",
+        "//gpu_hw:generation",
+        "//isa_backend/gen/isa:encoder",
+        "//isa_backend/gen/isa:instruction",
+        "//isa_backend/gen/isa:printer",
+        "//isa_backend/gen/isa:validator",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "flow",
+    srcs = ["flow.cc"],
+    hdrs = ["flow.h"],
+    deps = [":program"],
+)
+
+cc_library(
+    name = "lifetimes",
+    srcs = ["lifetimes.cc"],
+    hdrs = ["lifetimes.h"],
+    deps = [":program"],
+)
+
+cc_library(
+    name = "program",
+    srcs = ["program.cc"],
+    hdrs = ["program.h"],
+    deps = [
+        "//gpu_hw:generation",
+        "//isa_backend/gen/isa:instruction",
+        "//isa_backend/gen/isa:messages",
+        "//platform/base:arithmetic",
+    ],
+)
+
+cc_library(
+    name = "schedule",
+    srcs = ["schedule.cc"],
+    hdrs = ["schedule.h"],
+    deps = [
+        ":program",
+        "//third_party:abseil",
+    ],
+)

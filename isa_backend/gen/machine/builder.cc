@@ -1,0 +1,135 @@
+#include "isa_backend/gen/machine/builder.h"
+
+#include <algorithm>
+
+#include "isa_backend/gen/isa/opcodes.h"
+
+namespace heddle::gen::machine {
+namespace {
+
+bool Commutes(Opcode opcode) {
+  using enum Opcode;
+  return opcode == kAdd || opcode == kMul || opcode == kAnd || opcode == kOr || opcode == kXor;
+}
+
+}  // namespace
+
+void Builder::EnterBlock(uint32_t block, uint32_t constants_block) {
+  block_ = block;
+  constants_block_ = constants_block;
+}
+
+Ref Builder::Whole(Type type, bool is_scalar, uint32_t variable) const {
+  const auto pitch = static_cast<uint8_t>(is_scalar ? 0 : SizeOf(type));
+  return {.kind = Ref::Kind::kVariable,
+          .type = type,
+          .pitch = pitch,
+          .run_bytes = static_cast<uint16_t>(kWidestRun * pitch),
+          .variable = variable};
+}
+
+Ref Builder::Temporary(Type type, bool is_scalar) {
+  const Variable variable = is_scalar ? Program::Shaped(Variable::Kind::kScalar, SizeOf(type))
+                                      : Program::Shaped(Variable::Kind::kVector, width() * SizeOf(type));
+  return Whole(type, is_scalar, program_.Add(variable));
+}
+
+Ref Builder::Discard(Type type, bool is_scalar) const {
+  Ref ref = Whole(type, is_scalar, 0);
+  ref.kind = Ref::Kind::kNone;
+  return ref;
+}
+
+std::vector<Ref> Builder::Planes(Variable::Kind kind, Type type, uint32_t planes, uint8_t lanes, bool is_scalar) {
+  const uint32_t plane_bytes = lanes * SizeOf(type);
+  const uint32_t messages = is_scalar ? 1 : width() / lanes;
+  Variable variable = Program::Shaped(kind, messages * planes * plane_bytes);
+  // Several planes never coincide with a vector, and are easier to place without its alignment.
+  if (planes > 1) variable.alignment = std::min<uint16_t>(variable.alignment, 2 * hw::kRegisterBytes);
+  std::vector<Ref> refs(planes, Whole(type, is_scalar, program_.Add(variable)));
+  for (uint32_t plane = 0; plane < planes; ++plane) {
+    refs[plane].offset = plane * plane_bytes;
+    if (is_scalar || planes == 1) continue;
+    refs[plane].run = lanes;
+    refs[plane].run_bytes = planes * plane_bytes;
+  }
+  return refs;
+}
+
+Ref Builder::Input(Type type, uint32_t address, bool is_scalar) {
+  const Ref input = Temporary(type, is_scalar);
+  Variable& variable = program_.variables[input.variable];
+  variable.address = address;
+  variable.is_input = true;
+  return input;
+}
+
+Op& Builder::Append(Op op, bool is_scalar) {
+  op.channels = is_scalar ? 1 : width();
+  op.no_mask |= is_scalar;
+  return program_.blocks[block_].ops.emplace_back(op);
+}
+
+Op& Builder::Compute(Opcode opcode, const Ref& destination, Ref a, Ref b, Ref c) {
+  const Form form = Describe(opcode).form;
+  if (form == Form::kBinary) {
+    if (a.IsImmediate() && Commutes(opcode)) std::swap(a, b);
+    a = InRegister(a);
+    if (SizeOf(b.type) == 8) b = InRegister(b);
+  } else if (form == Form::kTernary) {
+    a = InRegister(a);
+    b = InRegister(b);
+    if (!generation().has_align1_ternary || SizeOf(c.type) != 2) c = InRegister(c);
+    // Its destination's subregister counts in qwords.
+    if (generation().has_align1_ternary) Align(destination, 8);
+  }
+  return Append({.opcode = opcode, .destination = destination, .sources = {a, b, c}}, destination.IsScalar());
+}
+
+void Builder::Math(MathFunction function, const Ref& destination, const Ref& a, const Ref& b) {
+  Compute(Opcode::kMath, destination, a, InRegister(b)).math = function;
+}
+
+Ref Builder::InRegister(const Ref& ref) {
+  if (!ref.IsImmediate()) return ref;
+  const Type bits = SizeOf(ref.type) == 8 ? Type::kDF : Type::kD;
+  const auto [entry, is_new] = constants_.try_emplace(std::tuple(constants_block_, SizeOf(bits), ref.immediate));
+  if (is_new) {
+    entry->second = Temporary(bits, true);
+    program_.blocks[constants_block_].ops.push_back(
+        {.no_mask = true, .destination = entry->second, .sources = {Ref::Constant(bits, ref.immediate)}});
+  }
+  return entry->second.As(ref.type);
+}
+
+Ref Builder::BarrierHeader() {
+  if (barrier_header_.IsVariable()) return barrier_header_;
+  barrier_header_ = Whole(Type::kUD, false, program_.Add(Program::Shaped(Variable::Kind::kShared, hw::kRegisterBytes)));
+  program_.blocks.front().ops.push_back(
+      {.opcode = Opcode::kAnd,
+       .channels = hw::kRegisterBytes / 4,
+       .no_mask = true,
+       .destination = barrier_header_,
+       .sources = {Program::HeaderDword(2), Ref::Constant(Type::kUD, generation().barrier_id_mask)}});
+  return barrier_header_;
+}
+
+Ref Builder::Payload(std::span<const Ref> values, uint8_t lanes, bool is_scalar) {
+  const Ref& first = values.front();
+  if (values.size() == 1 && !is_scalar && first.IsVariable() && first.pitch == SizeOf(first.type)) return first;
+  const std::vector<Ref> planes = Planes(Variable::Kind::kPayload, Type::kD, values.size(), lanes, is_scalar);
+  for (size_t i = 0; i < values.size(); ++i) Move(planes[i], values[i].As(Type::kD));
+  return planes.front();
+}
+
+void Builder::Align(const Ref& ref, uint16_t bytes) {
+  uint16_t& alignment = program_.variables[ref.variable].alignment;
+  alignment = std::max(alignment, bytes);
+}
+
+Ref Builder::Share(const Ref& vector) {
+  program_.variables[vector.variable].kind = Variable::Kind::kShared;
+  return vector;
+}
+
+}  // namespace heddle::gen::machine

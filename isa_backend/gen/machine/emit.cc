@@ -1,0 +1,141 @@
+#include "isa_backend/gen/machine/emit.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "isa_backend/gen/isa/encoder.h"
+#include "isa_backend/gen/isa/opcodes.h"
+#include "isa_backend/gen/isa/printer.h"
+#include "isa_backend/gen/isa/validator.h"
+#include "isa_backend/gen/machine/expand.h"
+#include "isa_backend/gen/machine/flow.h"
+#include "isa_backend/gen/machine/scoreboard.h"
+#include "platform/base/status_macros.h"
+
+namespace heddle::gen::machine {
+namespace {
+
+bool ComputesWithFloats(const Program& program) {
+  return std::ranges::any_of(program.blocks, [](const Block& block) {
+    return std::ranges::any_of(
+        block.ops, [](const Op& op) { return IsFloat(op.destination.type) || IsFloat(op.sources[0].type); });
+  });
+}
+
+// A thread starts out flushing denormals. No dependence on cr0 is tracked, so the write must drain the pipeline.
+void KeepDenormals(const hw::Generation& generation, Lines& lines) {
+  constexpr uint32_t kKeepHalfSingleAndDouble = 0x4c0;
+  Instruction enable = {.opcode = Opcode::kOr,
+                        .no_mask = true,
+                        .destination = {.file = File::kControl, .region = DestinationRegion(1)},
+                        .sources = {Operand{.file = File::kControl}, Immediate(Type::kUW, kKeepHalfSingleAndDouble)}};
+  if (generation.has_software_scoreboard) {
+    enable.scoreboard.distance = 1;
+    lines.push_back({enable});
+    lines.push_back({{.opcode = Opcode::kSync, .scoreboard = {.distance = 1}}});
+  } else {
+    enable.switch_thread = true;
+    lines.push_back({enable});
+  }
+}
+
+absl::Status EndThread(const hw::Generation& generation, Lines& lines) {
+  const Operand header = GeneralRegister(hw::kRegisterCount - 1, 0, Type::kUD, DestinationRegion(1));
+  lines.push_back({{.opcode = Opcode::kMov,
+                    .execution_size = 8,
+                    .no_mask = true,
+                    .destination = header,
+                    .sources = {GeneralRegister(0, 0, Type::kUD, {8, 8, 1})}}});
+  return AppendSend(generation, {.execution_size = 8, .no_mask = true, .sources = {header}},
+                    {.operation = Operation::kEndOfThread, .first_payload_registers = 1}, lines);
+}
+
+// `join` is where the thread goes on if that leaves it no lanes.
+void AppendBranch(const Program& program, uint32_t block, uint32_t target, std::optional<bool> invert,
+                  std::optional<uint32_t> join, Lines& lines) {
+  const Exit& exit = program.blocks[block].exit;
+  Line line = {.instruction = {.opcode = Opcode::kJmpi, .no_mask = true}, .jip = target};
+  if (exit.is_masked) {
+    line = {
+        .instruction = {.opcode = Opcode::kGoto, .execution_size = program.width, .branch_control = target <= block},
+        .jip = target <= block ? std::nullopt : join,
+        .uip = target};
+  }
+  // Such a goto takes the lanes whose predicate is false, so it always needs one.
+  const bool jumps_on_false = exit.is_masked && target > block && !program.generation->goto_jumps_on_true;
+  if (jumps_on_false && !invert) lines.push_back({ClearFlag(program, exit.flag)});
+  if (jumps_on_false || invert) {
+    line.instruction.predicate = Predicate::kNormal;
+    line.instruction.invert_predicate = invert && *invert != jumps_on_false;
+    line.instruction.flag = exit.flag;
+  }
+  lines.push_back(line);
+}
+
+void AppendExit(const Program& program, uint32_t block, std::optional<uint32_t> join, Lines& lines) {
+  const Exit& exit = program.blocks[block].exit;
+  uint32_t rest = exit.targets.front();
+  if (exit.targets.size() == 2) {
+    const bool swap = exit.targets[0] == block + 1;
+    AppendBranch(program, block, exit.targets[swap], exit.invert != swap, join, lines);
+    rest = exit.targets[!swap];
+  }
+  if (rest != block + 1) AppendBranch(program, block, rest, std::nullopt, join, lines);
+}
+
+absl::StatusOr<Code> ExpandBlocks(const Program& program) {
+  const std::vector<std::optional<uint32_t>> joins = NextJoins(program);
+  Code code(program.blocks.size());
+  if (ComputesWithFloats(program)) KeepDenormals(*program.generation, code.front());
+  for (uint32_t block = 0; block < code.size(); ++block) {
+    Lines& lines = code[block];
+    if (block > 0 && joins[block - 1] == block) {
+      lines.push_back({.instruction = {.opcode = Opcode::kJoin, .execution_size = program.width}, .jip = joins[block]});
+    }
+    for (const Op& op : program.blocks[block].ops) RETURN_IF_ERROR(ExpandOp(program, op, lines));
+    if (!program.blocks[block].exit.targets.empty()) AppendExit(program, block, joins[block], lines);
+  }
+  RETURN_IF_ERROR(EndThread(*program.generation, code.back()));
+  return code;
+}
+
+// Chooses each instruction's form, and returns the offset of each block.
+std::vector<int32_t> LayOut(const hw::Generation& generation, Code& code) {
+  std::vector<int32_t> starts = {0};
+  for (Lines& lines : code) {
+    starts.push_back(starts.back());
+    for (Line& line : lines) {
+      line.instruction.compacted = HasCompactForm(generation, line.instruction);
+      starts.back() += static_cast<int32_t>(line.instruction.Bytes());
+    }
+  }
+  return starts;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::byte>> Emit(const Program& program) {
+  const hw::Generation& generation = *program.generation;
+  ASSIGN_OR_RETURN(Code code, ExpandBlocks(program));
+  if (generation.has_software_scoreboard) SetScoreboard(generation, code);
+  const std::vector<int32_t> starts = LayOut(generation, code);
+
+  std::vector<std::byte> bytes;
+  for (Lines& lines : code) {
+    for (Line& line : lines) {
+      Instruction& instruction = line.instruction;
+      const auto offset = static_cast<int32_t>(bytes.size());
+      const Form form = Describe(instruction.opcode).form;
+      if (form == Form::kJump || form == Form::kFork)
+        instruction.jip = line.jip ? starts[*line.jip] - offset : kInstructionBytes;
+      if (line.uip) instruction.uip = starts[*line.uip] - offset;
+      absl::Status status = Validate(generation, instruction);
+      if (status.ok()) status = Encode(generation, instruction, bytes);
+      if (!status.ok())
+        return absl::InternalError(absl::StrFormat("%s: %s", Print(generation, instruction), status.message()));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace heddle::gen::machine

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "isa_backend/gen/machine/program.h"
+
+namespace heddle::gen::machine {
+
+// The machine code of a program whose variables have addresses. Each instruction is validated.
+absl::StatusOr<std::vector<std::byte>> Emit(const Program& program);
+
+}  // namespace heddle::gen::machine

@@ -1,0 +1,55 @@
+#include "isa_backend/gen/machine/flow.h"
+
+#include <algorithm>
+#include <set>
+
+namespace heddle::gen::machine {
+namespace {
+
+// For each block, the targets at which lanes may start to wait from there on. Lanes that leave a loop wait during all
+// of its later iterations.
+std::vector<std::vector<uint32_t>> WaitsByStart(const Program& program) {
+  std::vector<std::vector<uint32_t>> waits(program.blocks.size());
+  for (uint32_t index = 0; index < program.blocks.size(); ++index) {
+    const Exit& exit = program.blocks[index].exit;
+    if (!exit.is_masked) continue;
+    const bool is_latch = std::ranges::min(exit.targets) <= index;
+    for (const uint32_t target : exit.targets) {
+      if (target <= index || (target == index + 1 && !is_latch)) continue;
+      uint32_t start = index;
+      for (const Loop& loop : program.loops) {
+        if (loop.first <= index && index <= loop.last && target > loop.last) start = loop.first;
+      }
+      waits[start].push_back(target);
+    }
+  }
+  return waits;
+}
+
+}  // namespace
+
+std::vector<std::optional<uint32_t>> NextJoins(const Program& program) {
+  std::vector<std::optional<uint32_t>> joins;
+  std::set<uint32_t> waiting;
+  for (const std::vector<uint32_t>& targets : WaitsByStart(program)) {
+    waiting.erase(joins.size());
+    waiting.insert(targets.begin(), targets.end());
+    joins.push_back(waiting.empty() ? std::nullopt : std::optional(*waiting.begin()));
+  }
+  return joins;
+}
+
+void MaskExits(Program& program) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    const std::vector<std::optional<uint32_t>> joins = NextJoins(program);
+    for (uint32_t index = 0; index < program.blocks.size(); ++index) {
+      Exit& exit = program.blocks[index].exit;
+      if (exit.is_masked || !joins[index] || exit.targets.empty() || std::ranges::max(exit.targets) <= *joins[index])
+        continue;
+      changed = exit.is_masked = true;
+    }
+  }
+}
+
+}  // namespace heddle::gen::machine

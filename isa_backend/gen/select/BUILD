@@ -1,0 +1,33 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//isa_backend/gen:__subpackages__"])
+
+cc_library(
+    name = "select",
+    srcs = [
+        "context.h",
+        "flags.cc",
+        "flags.h",
+        "floats.cc",
+        "integers.cc",
+        "messages.cc",
+        "select.cc",
+        "thread.cc",
+        "thread.h",
+        "values.cc",
+        "values.h",
+    ],
+    hdrs = ["select.h"],
+    deps = [
+        "//isa_backend/analysis:shape_analysis",
+        "//isa_backend/gen/lowering:lower",
+        "//isa_backend/gen/lowering:native",
+        "//isa_backend/gen/machine:builder",
+        "//isa_backend/gen/machine:flow",
+        "//isa_backend/gen/machine:program",
+        "//isa_backend/ir:primitives",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)

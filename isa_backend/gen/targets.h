@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isa_backend/abi/target_info.h"
+
+namespace heddle::gen {
+
+std::vector<std::string> TargetNames();
+// Takes what hw::FindProduct takes. TargetInfo::processor is the generation's name.
+std::optional<TargetInfo> FindTarget(std::string_view name);
+
+}  // namespace heddle::gen
