@@ -25,6 +25,9 @@ constexpr cl_device_fp_config kIeeeArithmetic =
 // What the specification asks for. Only the size of the arguments really limits them.
 constexpr cl_uint kMaxImageArguments = 128;
 
+// Constant buffers are ordinary buffers, and larger ones work. Programs allocate this much just because they may.
+constexpr uint64_t kAdvertisedConstantBytes = uint64_t{64} << 20;
+
 std::vector<std::string> Extensions(const TargetInfo& target) {
   std::vector<std::string> extensions = {kIcdExtension};
   extensions.insert(extensions.end(), target.extensions.begin(), target.extensions.end());
@@ -130,8 +133,9 @@ Answer Memory(const Device& device, cl_device_info name, const InfoReply& reply)
     case CL_DEVICE_GLOBAL_MEM_SIZE:
       return reply.Value<cl_ulong>(info.memory_bytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
-    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
       return reply.Value<cl_ulong>(info.max_allocation_bytes);
+    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
+      return reply.Value<cl_ulong>(std::min(info.max_allocation_bytes, kAdvertisedConstantBytes));
     case CL_DEVICE_MAX_CONSTANT_ARGS:
       return reply.Value<cl_uint>(info.target.max_parameter_bytes / sizeof(uint64_t));
     case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE:

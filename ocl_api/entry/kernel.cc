@@ -81,7 +81,6 @@ cl_int SetMemoryArgument(const Kernel& kernel, const KernelArgument& slot, size_
 }
 
 cl_int SetSamplerArgument(const Kernel& kernel, size_t size, const void* value, Kernel::Argument& argument) {
-  REQUIRE(value != nullptr, CL_INVALID_ARG_VALUE);
   cl_sampler handle = nullptr;
   PROPAGATE(ReadHandle(size, value, handle));
   RESOLVE(Sampler, sampler, handle);

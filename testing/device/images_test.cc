@@ -305,6 +305,7 @@ TEST_F(Images, MistakesGetTheirErrorCodes) {
   EXPECT_EQ(clSetKernelArg(kernel, 0, sizeof image, &image), CL_INVALID_MEM_OBJECT);
   EXPECT_EQ(clSetKernelArg(kernel, 1, sizeof image, &image), CL_INVALID_MEM_OBJECT);
   EXPECT_EQ(clSetKernelArg(kernel, 2, sizeof image, &image), CL_INVALID_SAMPLER);
+  EXPECT_EQ(clSetKernelArg(kernel, 2, sizeof image, nullptr), CL_INVALID_SAMPLER);
 }
 
 }  // namespace
