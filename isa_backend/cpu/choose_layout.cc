@@ -180,7 +180,8 @@ absl::StatusOr<Layout> ChooseParts(llvm::Function& kernel, const transforms::Ker
   Layout second = layout;
   if (!IsFixed(layout) && layout.lanes > 1) {
     const Chooser chooser(kernel, request);
-    first = chooser.WithBestParts(layout, forced_parts ? std::bit_floor(std::min(*forced_parts, kMaxLoopParts)) : chooser.AffordableParts(layout));
+    first = chooser.WithBestParts(layout, forced_parts ? std::bit_floor(std::min(*forced_parts, kMaxLoopParts))
+                                                       : chooser.AffordableParts(layout));
     if (request.assumptions.tuning == kOtherParts)
       second = chooser.WithBestParts(layout, chooser.OtherParts(first.parts));
   }

@@ -21,12 +21,23 @@ cc_library(
 )
 
 cc_library(
+    name = "svm_heap",
+    srcs = ["svm_heap.cc"],
+    hdrs = ["svm_heap.h"],
+    deps = [
+        ":residency",
+        "//platform/os:host_block",
+    ],
+)
+
+cc_library(
     name = "context",
     srcs = ["context.cc"],
     hdrs = ["context.h"],
     deps = [
         ":object",
         ":platform",
+        ":svm_heap",
         "//third_party:abseil",
     ],
 )

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "ocl_api/core/object.h"
 #include "ocl_api/core/platform.h"
+#include "ocl_api/core/svm_heap.h"
 
 namespace heddle::ocl {
 
@@ -24,8 +25,10 @@ class Context : public Object<Context, _cl_context, CL_INVALID_CONTEXT> {
   size_t IndexOf(const Device& device) const { return std::ranges::find(devices_, &device) - devices_.begin(); }
   bool Contains(const Device& device) const { return IndexOf(device) < devices_.size(); }
   bool HasImages() const { return std::ranges::any_of(devices_, &Device::HasImages); }
+  bool HasSvm() const { return std::ranges::any_of(devices_, &Device::HasSvm); }
 
   std::span<const cl_context_properties> properties() const { return properties_; }
+  SvmHeap& svm_heap() { return svm_heap_; }
   DestructorCallbacks& destructor_callbacks() { return destructor_callbacks_; }
 
   // Tells the application more about a failure than its error code can, and returns that code. Call it with no
@@ -37,6 +40,7 @@ class Context : public Object<Context, _cl_context, CL_INVALID_CONTEXT> {
   const std::vector<cl_context_properties> properties_;
   const ErrorCallback on_error_;
   DestructorCallbacks destructor_callbacks_;
+  SvmHeap svm_heap_;
 };
 
 }  // namespace heddle::ocl

@@ -31,6 +31,7 @@ class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {
     absl::InlinedVector<std::byte, 16> value;
     bool has_memory = false;
     std::weak_ptr<MemObject> memory;  // Setting an argument does not retain it.
+    const void* svm_pointer = nullptr;
     uint64_t local_bytes = 0;
   };
 

@@ -46,6 +46,13 @@ cl_int LaunchCommand::CaptureArguments(const Kernel& kernel, const KernelAbi& ab
     if (slot.is_integer) facts.integers.emplace_back(index, ZeroExtended(argument.value));
     if (slot.kind == ArgumentKind::kSampler)
       facts.formats_and_samplers.emplace_back(index, ZeroExtended(argument.value));
+    if (argument.svm_pointer != nullptr) {
+      if (!queue().device().HasSvm()) return CL_INVALID_OPERATION;
+      Store(slot.offset, argument.svm_pointer);
+      // Memory that the runtime did not allocate may have any extent.
+      facts.buffers.push_back(
+          queue().context().svm_heap().Find(argument.svm_pointer).value_or(ByteRange{0, UINT64_MAX}));
+    }
     if (!argument.has_memory) continue;
     const std::shared_ptr<MemObject> memory = argument.memory.lock();
     if (!memory) return CL_INVALID_KERNEL_ARGS;

@@ -89,6 +89,7 @@ cc_library(
         "program_info.cc",
         "queue.cc",
         "sampler.cc",
+        "svm.cc",
         "unsupported.cc",
     ],
     hdrs = [

@@ -102,6 +102,7 @@ void AddImageEntries(cl_icd_dispatch& table);
 void AddSamplerEntries(cl_icd_dispatch& table);
 void AddBufferTransferEntries(cl_icd_dispatch& table);
 void AddImageTransferEntries(cl_icd_dispatch& table);
+void AddSvmEntries(cl_icd_dispatch& table);
 void AddProgramEntries(cl_icd_dispatch& table);
 void AddProgramInfoEntries(cl_icd_dispatch& table);
 void AddKernelEntries(cl_icd_dispatch& table);

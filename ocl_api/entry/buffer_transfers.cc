@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "ocl_api/entry/api.h"
 #include "ocl_api/entry/transfer_commands.h"
 
@@ -62,9 +60,7 @@ cl_int EnqueueFillBuffer(cl_command_queue queue_handle, cl_mem buffer_handle, co
                          size_t offset, size_t size, cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
   RESOLVE(Queue, queue, queue_handle);
   RESOLVE(Buffer, buffer, buffer_handle);
-  REQUIRE(pattern != nullptr && std::has_single_bit(pattern_size) && pattern_size <= kMaxTypeAlignment,
-          CL_INVALID_VALUE);
-  REQUIRE(offset % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE);
+  REQUIRE(IsValidFill(pattern, pattern_size, offset, size), CL_INVALID_VALUE);
   return EnqueueFill(queue, CL_COMMAND_FILL_BUFFER, {buffer, Box::Linear(offset, size)},
                      {static_cast<const std::byte*>(pattern), pattern_size}, {wait_count, wait_list, event});
 }
@@ -89,8 +85,7 @@ cl_int EnqueueMigrateMemObjects(cl_command_queue queue_handle, cl_uint count, co
                                 cl_mem_migration_flags flags, cl_uint wait_count, const cl_event* wait_list,
                                 cl_event* event) {
   RESOLVE(Queue, queue, queue_handle);
-  constexpr cl_mem_migration_flags kKnown = CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
-  REQUIRE(count > 0 && list != nullptr && (flags & ~kKnown) == 0, CL_INVALID_VALUE);
+  REQUIRE(count > 0 && list != nullptr && AreValidMigrationFlags(flags), CL_INVALID_VALUE);
   return EnqueueMigration(queue, {list, count}, flags, {wait_count, wait_list, event});
 }
 

@@ -152,6 +152,11 @@ Answer Memory(const Device& device, cl_device_info name, const InfoReply& reply)
       return reply.Value<cl_uint>(kMaxTypeAlignment * 8);
     case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:
       return reply.Value<cl_uint>(kMaxTypeAlignment);
+    case CL_DEVICE_SVM_CAPABILITIES:
+      return reply.Value<cl_device_svm_capabilities>(device.HasSvm() ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
+                                                                           CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+                                                                           CL_DEVICE_SVM_FINE_GRAIN_SYSTEM
+                                                                     : 0);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
       return reply.Value<cl_bool>(info.shares_host_memory);
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
@@ -267,7 +272,6 @@ Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply)
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
       return reply.Value<size_t>(0);
-    case CL_DEVICE_SVM_CAPABILITIES:
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:

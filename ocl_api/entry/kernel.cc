@@ -77,6 +77,7 @@ cl_int SetMemoryArgument(const Kernel& kernel, const KernelArgument& slot, size_
     argument.memory = memory->weak_from_this();
   }
   argument.has_memory = handle != nullptr;
+  argument.svm_pointer = nullptr;
   return CL_SUCCESS;
 }
 

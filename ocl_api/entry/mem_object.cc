@@ -16,7 +16,7 @@ Created<cl_mem> CreateBufferWithProperties(cl_context handle, const cl_mem_prope
   const PropertyList properties(property_list);
   REQUIRE(properties.HasOnly({}), CL_INVALID_PROPERTY);
   REQUIRE(AreValidFlags(flags), CL_INVALID_VALUE);
-  REQUIRE(size > 0 && CanAllocate(context, size), CL_INVALID_BUFFER_SIZE);
+  REQUIRE(size > 0 && CanAllocate(context, size) && context.svm_heap().Admits(host_ptr, size), CL_INVALID_BUFFER_SIZE);
   REQUIRE(SuitsFlags(host_ptr, flags), CL_INVALID_HOST_PTR);
   absl::StatusOr<MemObject::Backing> backing = MemObject::NewBacking(context, flags, size, host_ptr);
   if (!backing.ok()) return context.Report(backing.status(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
@@ -62,7 +62,7 @@ cl_int GetMemObjectInfo(cl_mem handle, cl_mem_info name, size_t size, void* valu
     case CL_MEM_ASSOCIATED_MEMOBJECT:
       return reply.Value<cl_mem>(object.parent());
     case CL_MEM_USES_SVM_POINTER:
-      return reply.Value<cl_bool>(CL_FALSE);
+      return reply.Value<cl_bool>(object.context().svm_heap().Find(object.application_memory()).has_value());
     case CL_MEM_PROPERTIES:
       return reply.Array(object.properties());
     default:

@@ -1,6 +1,7 @@
 #include "ocl_api/entry/transfer_commands.h"
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -58,6 +59,25 @@ void SynchroniseMapping(Command& command, Direction direction, const hal::Memory
 
 }  // namespace
 
+bool AreValidMapFlags(cl_map_flags flags) {
+  return flags == CL_MAP_WRITE_INVALIDATE_REGION || (flags & ~cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}) == 0;
+}
+
+bool AreValidMigrationFlags(cl_mem_migration_flags flags) {
+  return (flags & ~cl_mem_migration_flags{CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED}) == 0;
+}
+
+bool IsValidFill(const void* pattern, size_t pattern_size, uint64_t start, uint64_t size) {
+  return pattern != nullptr && std::has_single_bit(pattern_size) && pattern_size <= kMaxTypeAlignment &&
+         start % pattern_size == 0 && size % pattern_size == 0;
+}
+
+hal::Fill MakeFill(uint64_t address, uint64_t bytes, std::span<const std::byte> pattern) {
+  hal::Fill fill = {address, bytes, static_cast<uint32_t>(pattern.size())};
+  std::ranges::copy(pattern, fill.pattern.begin());
+  return fill;
+}
+
 cl_int EnqueueHostTransfer(Queue& queue, cl_command_type type, Direction direction, cl_bool is_blocking,
                            const Region& region, const HostRegion& host, const EventParameters& events) {
   auto command = std::make_unique<Command>(queue);
@@ -94,9 +114,7 @@ cl_int EnqueueFill(Queue& queue, cl_command_type type, const Region& region, std
   if (!region.box->IsDense()) {
     command->Prepare(location, region.box->extent, pattern);
   } else if (const uint64_t bytes = Volume(region.box->extent); bytes > 0) {
-    hal::Fill fill = {location.address, bytes, static_cast<uint32_t>(pattern.size())};
-    std::ranges::copy(pattern, fill.pattern.begin());
-    command->work = fill;
+    command->work = MakeFill(location.address, bytes, pattern);
   }
   return Enqueue(std::move(command), type, events);
 }
@@ -108,8 +126,7 @@ Created<void*> EnqueueMap(Queue& queue, cl_command_type type, cl_bool is_blockin
   auto command = std::make_unique<Command>(queue);
   hal::Location location;
   PROPAGATE(Locate(*command, region, discards ? Access::kOverwrite : Access::kRead, location));
-  REQUIRE(box->extent[0] > 0 && (discards || (flags & ~cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}) == 0),
-          CL_INVALID_VALUE);
+  REQUIRE(box->extent[0] > 0 && AreValidMapFlags(flags), CL_INVALID_VALUE);
   REQUIRE((flags & CL_MAP_READ) == 0 || HostMay(object, Direction::kToHost), CL_INVALID_OPERATION);
   REQUIRE((flags & ~cl_map_flags{CL_MAP_READ}) == 0 || HostMay(object, Direction::kToDevice), CL_INVALID_OPERATION);
 

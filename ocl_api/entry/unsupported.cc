@@ -53,14 +53,6 @@ void Refuse(auto&... slots) {
   (Fill<kError>(slots), ...);
 }
 
-void RefuseSharedVirtualMemory(cl_icd_dispatch& t) {
-  t.clSVMAlloc = [](cl_context, cl_svm_mem_flags, size_t, cl_uint) -> void* { return nullptr; };
-  t.clSVMFree = [](cl_context, void*) {};
-  Refuse<CL_INVALID_OPERATION>(t.clEnqueueSVMFree, t.clEnqueueSVMMemcpy, t.clEnqueueSVMMemFill, t.clEnqueueSVMMap,
-                               t.clEnqueueSVMUnmap, t.clEnqueueSVMMigrateMem, t.clSetKernelArgSVMPointer,
-                               t.clSetKernelExecInfo);
-}
-
 void RefuseOtherCoreFeatures(cl_icd_dispatch& t) {
   Refuse<CL_INVALID_OPERATION>(t.clCreatePipe, t.clSetDefaultDeviceCommandQueue, t.clSetCommandQueueProperty,
                                t.clEnqueueNativeKernel, t.clCreateProgramWithIL, t.clSetProgramSpecializationConstant,
@@ -90,7 +82,6 @@ void RefuseGraphicsSharing(cl_icd_dispatch& t) {
 }  // namespace
 
 void AddUnsupportedEntries(cl_icd_dispatch& table) {
-  RefuseSharedVirtualMemory(table);
   RefuseOtherCoreFeatures(table);
   RefuseGraphicsSharing(table);
 }

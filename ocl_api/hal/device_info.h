@@ -27,6 +27,7 @@ struct DeviceInfo {
   uint64_t cache_bytes = 0;
   uint32_t cache_line_bytes = 0;
   bool shares_host_memory = false;
+  bool shares_host_addresses = false;  // Kernels and Work can use any pointer of the host's as it is.
   bool has_dedicated_local_memory = false;
   bool has_error_correction = false;
 };

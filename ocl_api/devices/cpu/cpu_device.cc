@@ -58,7 +58,8 @@ hal::DeviceInfo Describe(TargetInfo target, std::optional<uint32_t> threads) {
           .max_allocation_bytes = machine.memory_bytes / 2,
           .cache_bytes = machine.last_level_cache_bytes,
           .cache_line_bytes = task::kCacheLineBytes,
-          .shares_host_memory = true};
+          .shares_host_memory = true,
+          .shares_host_addresses = true};
 }
 
 class CpuDevice final : public hal::Device {
