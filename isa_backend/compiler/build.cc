@@ -9,6 +9,8 @@
 #include "isa_backend/frontend/location.h"
 #include "isa_backend/frontend/options.h"
 #include "isa_backend/frontend/parse.h"
+#include "isa_backend/spirv/binary.h"
+#include "isa_backend/spirv/reader.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
@@ -35,6 +37,11 @@ class Builder {
   absl::StatusOr<ProgramBinary> FromSource(const frontend::Source& source, std::string_view option_text,
                                            BinaryKind kind) {
     ASSIGN_OR_RETURN(const frontend::Options options, Checked(frontend::ParseBuildOptions(target_, option_text)));
+    if (spirv::IsSpirv(source.main.text)) {
+      const absl::StatusOr<Module> module = spirv::Read(context_, source.main.text);
+      if (!module.ok()) return Failure(source.main.name + ": error: " + std::string(module.status().message()));
+      return Package(**module, kind);
+    }
     const Module module = frontend::ParseOpenClC(context_, target_, source, options, log_);
     if (!module) return Failure("");
     return Package(*module, kind);

@@ -299,6 +299,7 @@ cc_library(
         ":program_cache",
         "//isa_backend/abi:container",
         "//isa_backend/compiler",
+        "//isa_backend/spirv:binary",
         "//platform/base:status_macros",
         "//platform/os:float_environment",
         "//third_party:abseil",

@@ -5,6 +5,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "isa_backend/abi/container.h"
+#include "isa_backend/spirv/binary.h"
 #include "ocl_api/core/program_cache.h"
 #include "platform/base/status_macros.h"
 #include "platform/os/float_environment.h"
@@ -13,6 +14,7 @@ namespace heddle::ocl {
 namespace {
 
 constexpr char kSourceName[] = "program.cl";
+constexpr char kIlName[] = "program.spv";
 
 Program::DeviceState StateAfter(const Device& device, std::string_view options, compiler::BuildResult result) {
   Program::DeviceState state = {CL_BUILD_ERROR, std::string(options), std::move(result.log)};
@@ -42,17 +44,31 @@ Program::Program(Context& context, std::vector<Device*> devices, std::optional<s
 
 size_t Program::IndexOf(const Device& device) const { return std::ranges::find(devices_, &device) - devices_.begin(); }
 
+bool Program::is_from_il() const { return source_ && spirv::IsSpirv(*source_); }
+
+absl::Status Program::Specialise(uint32_t spec_id, std::string_view value) {
+  const std::lock_guard lock(mutex_);
+  ASSIGN_OR_RETURN(const spirv::Binary binary, spirv::Binary::Parse(specialised_il_ ? *specialised_il_ : *source_));
+  ASSIGN_OR_RETURN(specialised_il_, binary.Specialised(spec_id, value));
+  return absl::OkStatus();
+}
+
+frontend::SourceFile Program::MainFile() const {
+  const std::lock_guard lock(mutex_);
+  return {is_from_il() ? kIlName : kSourceName, specialised_il_.value_or(*source_)};
+}
+
 Program::Outcome Program::Build(std::span<Device* const> devices, std::string_view options) {
   return Run(devices, options, [&](const Device& device) {
     if (!source_) return compiler::Rebuild(device.target(), *loaded_[IndexOf(device)], options);
-    return ProgramCache::FromEnvironment().FromSource(device.target(), {.main = {kSourceName, *source_}}, options,
+    return ProgramCache::FromEnvironment().FromSource(device.target(), {.main = MainFile()}, options,
                                                       BinaryKind::kExecutable);
   });
 }
 
 Program::Outcome Program::Compile(std::span<Device* const> devices, std::string_view options,
                                   std::vector<frontend::SourceFile> headers) {
-  const frontend::Source source = {{kSourceName, *source_}, std::move(headers)};
+  const frontend::Source source = {MainFile(), std::move(headers)};
   return Run(devices, options, [&](const Device& device) {
     return ProgramCache::FromEnvironment().FromSource(device.target(), source, options, BinaryKind::kObject);
   });

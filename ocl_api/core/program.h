@@ -30,7 +30,7 @@ class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM> {
 
   enum class Outcome { kSuccess, kBadOptions, kFailure, kBusy };
 
-  // From source; from one binary for each device; or, with neither, to receive the result of a link.
+  // From source or SPIR-V; from one binary for each device; or, with neither, to receive the result of a link.
   Program(Context& context, std::vector<Device*> devices, std::optional<std::string> source,
           std::vector<std::shared_ptr<const ProgramBinary>> binaries = {});
 
@@ -38,6 +38,10 @@ class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM> {
   std::span<Device* const> devices() const { return devices_; }
   const std::optional<std::string>& source() const { return source_; }
   bool is_from_binaries() const { return !loaded_.empty(); }
+  bool is_from_il() const;  // Then source() is SPIR-V.
+
+  // For a program from SPIR-V, from its next build on. Fails as spirv::Binary::Specialised does.
+  absl::Status Specialise(uint32_t spec_id, std::string_view value);
 
   // These take devices of the program. kBusy means that it is being built or has kernels.
   Outcome Build(std::span<Device* const> devices, std::string_view options);
@@ -58,6 +62,7 @@ class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM> {
 
  private:
   size_t IndexOf(const Device& device) const;
+  frontend::SourceFile MainFile() const;
   void BuildLoadedExecutables();
   Outcome Run(std::span<Device* const> devices, std::string_view options,
               absl::FunctionRef<compiler::BuildResult(const Device&)> step);
@@ -69,6 +74,7 @@ class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM> {
 
   mutable std::mutex mutex_;
   std::vector<DeviceState> states_;
+  std::optional<std::string> specialised_il_;
   bool is_building_ = false;
   Executables::weak_type pinned_;
 };

@@ -107,6 +107,7 @@ cc_library(
         ":property_list",
         ":transfer_commands",
         "//isa_backend/abi:container",
+        "//isa_backend/spirv:binary",
         "//ocl_api/core:context",
         "//ocl_api/core:image_format",
         "//ocl_api/core:image_layout",

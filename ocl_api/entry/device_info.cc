@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
+#include "isa_backend/spirv/binary.h"
 #include "ocl_api/core/image_layout.h"
 #include "ocl_api/core/platform.h"
 #include "ocl_api/core/printf_output.h"
@@ -37,6 +38,14 @@ std::vector<std::string> Extensions(const TargetInfo& target) {
 std::array<cl_name_version, 4> LanguageVersions() {
   const auto version = [](int major, int minor) { return NameVersion("OpenCL C", CL_MAKE_VERSION(major, minor, 0)); };
   return {version(1, 0), version(1, 1), version(1, 2), version(3, 0)};
+}
+
+std::vector<cl_name_version> IlVersions() {
+  std::vector<cl_name_version> versions;
+  for (int minor = 0; minor <= spirv::kLatestMinorVersion; ++minor) {
+    versions.push_back(NameVersion("SPIR-V", CL_MAKE_VERSION(1, minor, 0)));
+  }
+  return versions;
 }
 
 cl_device_atomic_capabilities AtomicCapabilities(const TargetInfo& target) {
@@ -179,6 +188,12 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
       return reply.Text("OpenCL C 1.2 Heddle");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
       return reply.Array(LanguageVersions());
+    case CL_DEVICE_ILS_WITH_VERSION:
+      return reply.Array(IlVersions());
+    case CL_DEVICE_IL_VERSION:
+      return reply.Text(absl::StrJoin(IlVersions(), " ", [](std::string* out, const cl_name_version& il) {
+        *out += std::string(il.name) + "_1." + std::to_string(CL_VERSION_MINOR(il.version));
+      }));
     case CL_DEVICE_OPENCL_C_FEATURES:
       return reply.Array(WithVersion(target.c_features, kApiVersion));
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
@@ -281,10 +296,8 @@ Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply)
       return reply.Value<cl_device_partition_property>(0);
     case CL_DEVICE_PARENT_DEVICE:
       return reply.Value<cl_device_id>(nullptr);
-    case CL_DEVICE_IL_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS:
       return reply.Text("");
-    case CL_DEVICE_ILS_WITH_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
       return reply.Nothing();
     default:

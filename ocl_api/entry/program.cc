@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "isa_backend/abi/container.h"
+#include "isa_backend/spirv/binary.h"
 #include "ocl_api/entry/api.h"
 #include "ocl_api/entry/device_list.h"
 
@@ -48,6 +49,23 @@ Created<cl_program> CreateProgramWithSource(cl_context handle, cl_uint count, co
   }
   const std::vector<Device*> devices(context.devices().begin(), context.devices().end());
   return std::make_shared<Program>(context, devices, std::move(source))->Retain();
+}
+
+Created<cl_program> CreateProgramWithIL(cl_context handle, const void* il, size_t size) {
+  RESOLVE(Context, context, handle);
+  REQUIRE(il != nullptr, CL_INVALID_VALUE);
+  std::string bytes(static_cast<const char*>(il), size);
+  REQUIRE(spirv::Binary::Parse(bytes).ok(), CL_INVALID_VALUE);
+  const std::vector<Device*> devices(context.devices().begin(), context.devices().end());
+  return std::make_shared<Program>(context, devices, std::move(bytes))->Retain();
+}
+
+cl_int SetProgramSpecializationConstant(cl_program handle, cl_uint spec_id, size_t size, const void* value) {
+  RESOLVE(Program, program, handle);
+  REQUIRE(program.is_from_il(), CL_INVALID_PROGRAM);
+  REQUIRE(value != nullptr, CL_INVALID_VALUE);
+  const absl::Status status = program.Specialise(spec_id, {static_cast<const char*>(value), size});
+  return status.ok() ? CL_SUCCESS : absl::IsNotFound(status) ? CL_INVALID_SPEC_ID : CL_INVALID_VALUE;
 }
 
 cl_int LoadBinary(const Device& device, const unsigned char* bytes, size_t size,
@@ -112,7 +130,7 @@ cl_int CompileProgram(cl_program handle, cl_uint count, const cl_device_id* list
   for (cl_uint i = 0; i < header_count; ++i) {
     RESOLVE(Program, header, header_programs[i]);
     REQUIRE(&header.context() == &program.context(), CL_INVALID_CONTEXT);
-    REQUIRE(header.source().has_value(), CL_INVALID_OPERATION);
+    REQUIRE(header.source() && !header.is_from_il(), CL_INVALID_OPERATION);
     REQUIRE(header_names[i] != nullptr, CL_INVALID_VALUE);
     // Of headers with one name, the first counts.
     if (std::ranges::count(headers, header_names[i], &frontend::SourceFile::name) == 0) {
@@ -163,6 +181,8 @@ Created<cl_program> LinkProgram(cl_context handle, cl_uint count, const cl_devic
 
 void AddProgramEntries(cl_icd_dispatch& table) {
   table.clCreateProgramWithSource = kExport<CreateProgramWithSource>;
+  table.clCreateProgramWithIL = kExport<CreateProgramWithIL>;
+  table.clSetProgramSpecializationConstant = kExport<SetProgramSpecializationConstant>;
   table.clCreateProgramWithBinary = kExport<CreateProgramWithBinary>;
   table.clCreateProgramWithBuiltInKernels = kExport<CreateProgramWithBuiltInKernels>;
   table.clRetainProgram = kExport<Retain<Program>>;

@@ -47,9 +47,9 @@ cl_int GetProgramInfo(cl_program handle, cl_program_info name, size_t size, void
     case CL_PROGRAM_DEVICES:
       return reply.Devices(program.devices());
     case CL_PROGRAM_SOURCE:
-      return reply.Text(program.source().value_or(""));
+      return reply.Text(program.is_from_il() ? "" : program.source().value_or(""));
     case CL_PROGRAM_IL:
-      return reply.Nothing();
+      return program.is_from_il() ? reply.Array(*program.source()) : reply.Nothing();
     case CL_PROGRAM_BINARY_SIZES:
       PROPAGATE(SaveBinaries(program, nullptr, sizes));
       return reply.Array(sizes);

@@ -55,8 +55,7 @@ void Refuse(auto&... slots) {
 
 void RefuseOtherCoreFeatures(cl_icd_dispatch& t) {
   Refuse<CL_INVALID_OPERATION>(t.clCreatePipe, t.clSetDefaultDeviceCommandQueue, t.clSetCommandQueueProperty,
-                               t.clEnqueueNativeKernel, t.clCreateProgramWithIL, t.clSetProgramSpecializationConstant,
-                               t.clSetProgramReleaseCallback);
+                               t.clEnqueueNativeKernel, t.clSetProgramReleaseCallback);
   Refuse<CL_INVALID_MEM_OBJECT>(t.clGetPipeInfo);
   Refuse<CL_INVALID_VALUE>(t.clCreateSubDevices, t.clCreateSubDevicesEXT);
 }

@@ -1,10 +1,33 @@
 load("//testing:icd_test.bzl", "icd_test")
 
+SPIRV_CHECKS = {
+    "atomics": "-O0 -DT=uint -DSUB_GROUP_SIZE=16",
+    "sub_groups": "-O0 -DT=int -DSUB_GROUP_SIZE=8",
+    "work_groups": "-O2 -DT=float -DSUB_GROUP_SIZE=32",
+}
+
+[
+    genrule(
+        name = name + "_spirv",
+        srcs = [
+            name + ".cl",
+            "check.cl",
+        ],
+        outs = [name + ".spv"],
+        cmd = "$(location @llvm//:bin/clang) --target=spirv64 -cl-std=CL3.0 -w -cl-no-stdinc -include opencl-c.h " +
+              "-mllvm --spirv-ext=+SPV_INTEL_subgroups,+SPV_KHR_subgroup_rotate " +
+              "%s -c $(location %s.cl) -o $@" % (options, name),
+        tools = ["@llvm//:bin/clang"],
+    )
+    for name, options in SPIRV_CHECKS.items()
+]
+
 icd_test(
     name = "group_builtins_test",
     srcs = ["group_builtins_test.cc"],
-    data = glob(["*.cl"]),
+    data = glob(["*.cl"]) + [name + ".spv" for name in SPIRV_CHECKS],
     deps = [
+        "//platform/os:files",
         "//testing/device:fixture",
         "//third_party:abseil",
         "//third_party:gtest_main",

@@ -43,7 +43,11 @@ TEST(each_returns_the_old_value) {
   CHECK(atom_or(p, (T)3) == 9 && atom_and(p, (T)6) == 11 && *p == 2);
 
   JOIN(atomic_, T)* atomic = (JOIN(atomic_, T)*)p;
+#ifdef __SPIRV__
+  const memory_order order = memory_order_seq_cst;  // Clang emits SPIR-V only for a constant one.
+#else
   const memory_order order = ITEM % 2 ? memory_order_relaxed : memory_order_seq_cst;
+#endif
   atomic_init(atomic, (T)4);
   CHECK(atomic_exchange_explicit(atomic, (T)5, order) == 4 && atomic_fetch_max(atomic, (T)8) == 5);
   T expected = 1;

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "platform/os/files.h"
 #include "testing/device/fixture.h"
 
 namespace heddle {
@@ -28,7 +29,22 @@ const Variant kVariants[] = {
     {"atomics", "ulong", 8, {3, 1, 1}},
 };
 
-class GroupBuiltins : public DeviceTest, public testing::WithParamInterface<Variant> {};
+class SelfChecks : public DeviceTest {
+ protected:
+  void RunEveryKernel(cl_program program, const Sizes& local) {
+    const Sizes global = {local[0] * 2, local[1], local[2] * 2};
+    const size_t items = global[0] * global[1] * global[2];
+    for (absl::string_view name : absl::StrSplit(QueryText(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ';')) {
+      cl_kernel kernel = Create(clCreateKernel, program, std::string(name).c_str());
+      cl_mem verdicts = Upload(Ints(items));
+      SetArguments(kernel, verdicts, Upload(Ints(items * 8 + 1024)));
+      ASSERT_CL(Launch(kernel, global, local, {3, 0, 5})) << name << ": " << reported;
+      EXPECT_THAT(Download(verdicts), testing::Each(-1)) << name;
+    }
+  }
+};
+
+class GroupBuiltins : public SelfChecks, public testing::WithParamInterface<Variant> {};
 
 TEST_P(GroupBuiltins, EveryCheckPasses) {
   const auto& [file, type, sub_group_size, local] = GetParam();
@@ -37,20 +53,23 @@ TEST_P(GroupBuiltins, EveryCheckPasses) {
   const std::string options =
       absl::StrFormat("-cl-std=CL3.0 -w -I testing/builtins -DT=%s -DSUB_GROUP_SIZE=%d", type, sub_group_size);
   cl_program program = Build(absl::StrFormat("#include \"%s.cl\"", file), options.c_str());
-
-  const Sizes global = {local[0] * 2, local[1], local[2] * 2};
-  const size_t items = global[0] * global[1] * global[2];
-  for (absl::string_view name : absl::StrSplit(QueryText(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ';')) {
-    cl_kernel kernel = Create(clCreateKernel, program, std::string(name).c_str());
-    cl_mem verdicts = Upload(Ints(items));
-    SetArguments(kernel, verdicts, Upload(Ints(items * 8 + 1024)));
-    ASSERT_CL(Launch(kernel, global, local, {3, 0, 5})) << name << ": " << reported;
-    EXPECT_THAT(Download(verdicts), testing::Each(-1)) << name;
-  }
+  RunEveryKernel(program, local);
 }
 
 INSTANTIATE_TEST_SUITE_P(, GroupBuiltins, testing::ValuesIn(kVariants),
                          [](const auto& test) { return absl::StrFormat("%s_%s", test.param.file, test.param.type); });
+
+class FromSpirv : public SelfChecks, public testing::WithParamInterface<const char*> {};
+
+TEST_P(FromSpirv, EveryCheckPasses) {
+  const std::string il = os::ReadFile(absl::StrFormat("testing/builtins/%s.spv", GetParam())).value();
+  cl_program program = Create(clCreateProgramWithIL, context, il.data(), il.size());
+  ASSERT_CL(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr)) << BuildLog(program);
+  RunEveryKernel(program, {5, 3, 3});
+}
+
+INSTANTIATE_TEST_SUITE_P(, FromSpirv, testing::Values("atomics", "sub_groups", "work_groups"),
+                         [](const auto& test) { return test.param; });
 
 }  // namespace
 }  // namespace heddle

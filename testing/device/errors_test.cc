@@ -189,7 +189,6 @@ TEST_F(Errors, Ranges) {
 
 TEST_F(Errors, AbsentFeatures) {
   EXPECT_EQ(ErrorOf(clCreatePipe, context, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
-  EXPECT_EQ(ErrorOf(clCreateProgramWithIL, context, "x", 1), CL_INVALID_OPERATION);
   EXPECT_EQ(ErrorOf(clCreateProgramWithBuiltInKernels, context, 1, &device, "k"), CL_INVALID_VALUE);
   EXPECT_EQ(clGetImageInfo(Upload({0}), CL_IMAGE_WIDTH, 0, nullptr, nullptr), CL_INVALID_MEM_OBJECT);
   EXPECT_EQ(clSetDefaultDeviceCommandQueue(context, device, queue), CL_INVALID_OPERATION);
