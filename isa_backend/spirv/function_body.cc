@@ -14,6 +14,8 @@ bool FunctionBody::Add(const Instruction& in) {
     StartBlock(in.result);
   } else if (!t_.builder().GetInsertBlock()) {
     t_.Fail("the instruction is outside any block");
+  } else if (in.op == OpVariable) {
+    AddVariable(in);
   } else {
     llvm::Value* value = TranslateFlow(in);
     for (const auto translate : {TranslateMemory, TranslateArithmetic, TranslateConversion, TranslateComposite,
@@ -69,8 +71,6 @@ void FunctionBody::StartBlock(uint32_t label) {
 llvm::Value* FunctionBody::TranslateFlow(const Instruction& in) {
   Builder& b = t_.builder();
   switch (in.op) {
-    case OpVariable:
-      return Variable(in);
     case OpPhi:
       return phis_.emplace_back(b.CreatePHI(t_.SizedType(in.type), in.operands.size() / 2), in).first;
     case OpBranch:
@@ -94,13 +94,14 @@ llvm::Value* FunctionBody::TranslateFlow(const Instruction& in) {
   }
 }
 
-llvm::Value* FunctionBody::Variable(const Instruction& in) {
+void FunctionBody::AddVariable(const Instruction& in) {
   llvm::Type* type = t_.Target(in.type);
   llvm::BasicBlock& entry = function_.getEntryBlock();
   llvm::AllocaInst* variable = Builder(&entry, entry.begin()).CreateAlloca(type);
   variable->setAlignment(AlignmentOf(t_, in.result, type));
-  if (in[1] != 0) t_.builder().CreateAlignedStore(t_.Value(in[1]), variable, variable->getAlign());
-  return variable;
+  t_.Define(in.result, in.type, variable);
+  const uint32_t operands[] = {in.result, in[1]};
+  if (in[1] != 0) TranslateMemory(t_, {.op = OpStore, .operands = operands});
 }
 
 llvm::Value* FunctionBody::Switch(const Instruction& in) {

@@ -20,9 +20,9 @@ class FunctionBody {
  private:
   llvm::BasicBlock* Block(uint32_t label);
   void AddParameter(const Instruction& in);
+  void AddVariable(const Instruction& in);
   void StartBlock(uint32_t label);
   llvm::Value* TranslateFlow(const Instruction& in);
-  llvm::Value* Variable(const Instruction& in);
   llvm::Value* Switch(const Instruction& in);
   llvm::Value* Call(const Instruction& in);
 
