@@ -130,7 +130,7 @@ class StateSaver {
     read = builder.CreateAlloca(value.getType());
     builder.SetInsertPoint(*value.getInsertionPointAfterDef());
     builder.CreateStore(&value, written);
-    barriers_.shared.emplace_back(written, read);
+    barriers_.shared[read] = written;
     return read;
   }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <utility>
 #include <vector>
 
 #include "isa_backend/cpu/layout.h"
 #include "isa_backend/cpu/private_memory.h"
 #include "isa_backend/transforms/pass_runner.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Function.h"
 
 namespace heddle::cpu {
@@ -16,9 +16,9 @@ struct Barriers {
   std::vector<llvm::BasicBlock*> resumptions;
   // All steps are known to reach the same barrier next, or all return.
   bool in_unison = true;
-  // Variables for values that are the same in every step. A step writes the first of a pair and reads the second,
-  // which must be brought up to date once all steps are at the barrier.
-  std::vector<std::pair<llvm::AllocaInst*, llvm::AllocaInst*>> shared;
+  // Variables for values that are the same in every step. A resumption reads a key, which must first be given the
+  // contents of its value, the variable that steps write.
+  llvm::MapVector<llvm::Value*, llvm::AllocaInst*> shared;
 };
 
 // Removes the barrier calls, and carries each value that is live at one in the cheapest way: recomputed, kept once for

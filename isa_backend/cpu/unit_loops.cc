@@ -156,8 +156,7 @@ class UnitLoopBuilder {
     builder_.CreateBr(passes[0]);
     for (const auto [pass, start] : llvm::enumerate(passes)) {
       builder_.SetInsertPoint(start);
-      for (const auto& [written, read] : barriers_.shared)
-        builder_.CreateStore(builder_.CreateLoad(written->getAllocatedType(), written), read);
+      if (pass != 0) PublishSharedValues(*region_starts_[pass]);
       builder_.CreateStore(builder_.getInt32(kReturned), next_pass_);
       following_passes_.clear();
       may_return_ = !barriers_.in_unison;
@@ -171,8 +170,17 @@ class UnitLoopBuilder {
     }
     builder_.SetInsertPoint(done);
     // Nothing is carried from one unit to the next.
-    for (const auto& [written, read] : barriers_.shared)
+    for (const auto& [read, written] : barriers_.shared)
       builder_.CreateStore(llvm::PoisonValue::get(written->getAllocatedType()), written);
+  }
+
+  void PublishSharedValues(BasicBlock& resumption) {
+    for (llvm::Instruction& instruction : resumption) {
+      auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+      if (llvm::AllocaInst* written = load ? barriers_.shared.lookup(load->getPointerOperand()) : nullptr) {
+        builder_.CreateStore(builder_.CreateLoad(load->getType(), written), load->getPointerOperand());
+      }
+    }
   }
 
   Value* StopOfStep() { return builder_.CreateInBoundsGEP(builder_.getInt32Ty(), stops_, step_number_); }

@@ -75,7 +75,8 @@ absl::Status OptimiseKernel(llvm::Function& function, PassRunner& passes) {
   InferAddressSpaces(function, passes);
   // Before instcombine, which would find new uses for vectors.
   Scalarise(function, passes);
-  passes.Run(function, "early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm)");
+  passes.Run(function,
+             "early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate),loop-mssa(licm)");
   for (int round = 0; round < kUnrollRounds && UnrollConstantLoops(function, passes); ++round) {
     passes.Run(function, "simplifycfg,sroa");
     Scalarise(function, passes);
