@@ -55,7 +55,7 @@ absl::StatusOr<Layout> LayOut(llvm::Function& kernel, const KernelRequest& reque
     LowerSubGroupIds(kernel, SimplestLayout(request, traits));
     Specialise(kernel, request);
   }
-  ASSIGN_OR_RETURN(const Layout layout, ChooseLanes(kernel, request, traits));
+  ASSIGN_OR_RETURN(const Layout layout, ChooseLanes(kernel, request, traits, options.one_lane));
   if (layout.lanes > 1) UnrollRowWalks(kernel, layout, request.assumptions, passes);
   // After unrolling, which makes neighbours, and after the last instcombine, which would widen again.
   transforms::PackNarrowAccesses(kernel, passes, request.assumptions.small_buffers);

@@ -190,6 +190,9 @@ class Generator {
     const uint32_t variable = dice_.Below(kVariables);
     const Expression lane = dice_.OneIn(2) ? make_.Uniform(0) : make_.Any(0);
     const bool is_sum = dice_.OneIn(3);
+    if (dice_.OneIn(3))
+      Assign(variable,
+             {"in[get_global_id(0)]", [](const WorkItem& item) { return item.buffers.input[item.global_id[0]]; }});
     Line(is_sum ? absl::StrFormat("v%1$d = sub_group_reduce_add(v%1$d) + get_sub_group_id();", variable)
                 : absl::StrFormat("v%1$d = intel_sub_group_shuffle(v%1$d, %2$s %% get_sub_group_size());", variable,
                                   lane.text));

@@ -149,8 +149,11 @@ cc_library(
     srcs = ["widen_sub_groups.cc"],
     hdrs = ["widen_sub_groups.h"],
     deps = [
+        ":lane_addresses",
         ":permute",
         ":vector_builder",
+        "//isa_backend/analysis:memory_objects",
+        "@llvm",
     ],
 )
 

@@ -48,6 +48,7 @@ class FlowEmitter {
         plan_(LineariseFlow(order_, divergence_,
                             [](const llvm::BasicBlock& block) { return MustHaveLanes(block) || IsRare(block); })),
         builder_(function.getContext(), input.target, input.shapes),
+        sub_groups_(builder_, input.aliases, input.small_buffers),
         entries_(order_.size()),
         masks_(order_.size()),
         mask_variables_(order_.size()) {
@@ -165,9 +166,9 @@ class FlowEmitter {
   void EmitPrimitive(Primitive primitive, llvm::CallInst& call) {
     switch (primitive) {
       case Primitive::kShuffle:
-        return WidenShuffle(builder_, call);
+        return sub_groups_.WidenShuffle(call);
       case Primitive::kBallot:
-        return WidenBallot(builder_, call);
+        return sub_groups_.WidenBallot(call);
       case Primitive::kSubGroupBarrier:
         return;  // The lanes are in step already.
       case Primitive::kBarrier:
@@ -247,6 +248,7 @@ class FlowEmitter {
   const analysis::Divergence& divergence_;
   const std::vector<LinearNode> plan_;
   VectorBuilder builder_;
+  SubGroupWidener sub_groups_;
   // By node.
   std::vector<llvm::BasicBlock*> entries_;
   std::vector<Values> masks_;
