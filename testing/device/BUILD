@@ -49,3 +49,30 @@ icd_test(
         ("x86-64-v4", "general", "5"),
     ]
 ]
+
+# Getting a kernel hot takes the simulator too long.
+SIMULATED_TESTS = "--gtest_filter=-Launches.ResultsHoldAsAHotKernel*"
+
+icd_test(
+    name = "simulated_skl_test",
+    args = [SIMULATED_TESTS],
+    env = {"HEDDLE_DEVICES": "sim:skl"},
+    deps = [":suite"],
+)
+
+# The other generation, through a render node as real hardware would be.
+sh_test(
+    name = "render_node_tgllp_test",
+    srcs = ["//tools:heddle-sim"],
+    args = [
+        "--device=tgllp",
+        "$(location :simulated_skl_test)",
+        SIMULATED_TESTS,
+    ],
+    data = [":simulated_skl_test"],
+    env = {
+        "HEDDLE_CACHE_DIR": "off",
+        "HEDDLE_DEVICES": "intel",
+        "OCL_ICD_VENDORS": "ocl_api/libheddle.so",
+    },
+)

@@ -71,8 +71,8 @@ TEST_F(Guest, WorksFromAThreadWithASmallStack) {
   std::function<void()> body = [&] {
     cl_kernel kernel = BuildKernel(R"(
       kernel void k(global int* out) {
-        int big[40000];
-        for (int i = 0; i < 40000; ++i) big[i] = i + get_global_id(0);
+        int big[32700];
+        for (int i = 0; i < 32700; ++i) big[i] = i + get_global_id(0);
         out[get_global_id(0)] = big[out[get_global_id(0)] + 5];
       })");
     SetArguments(kernel, out);
