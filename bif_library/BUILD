@@ -47,6 +47,7 @@ OWN_SHARDS = opencl_shards(
         "math/half.cl": [],
         "math/libclc.cl": FLOAT_AND_DOUBLE,
         "math/logarithm.cl": FLOAT_AND_DOUBLE,
+        "math/nvptx.cl": ["float"],
         "math/power.cl": FLOAT_AND_DOUBLE,
         "math/remainder.cl": FLOAT_AND_DOUBLE,
         "math/trigonometric.cl": FLOAT_AND_DOUBLE,

@@ -1,17 +1,33 @@
-// On NVIDIA GPUs, KernelCode::image is PTX with one .entry, named as the kernel. It has two parameters, both by value:
-// the argument block, and a CudaGridSlice.
+// On NVIDIA GPUs, KernelCode::image is PTX with one .entry. It has two parameters, both by value: the argument block,
+// and a CudaGridSlice.
 //
-// A CUDA block runs one unit: KernelCode::tile if that is set, else a work-group. The entry's .maxntid or .reqntid has
-// to admit every unit that the variant's assumptions do. Dynamic shared memory is the group's local memory.
+// The range is cut into units: KernelCode::tile if that is set, else work-groups. If KernelCode::threads_per_unit is
+// zero, a CUDA block is a work-group. Otherwise it has that many threads in x, and in y has a power of two, at most
+// KernelCode::max_units_per_block, of units that follow one another in dimension 0. Dynamic shared memory holds the
+// local memory of each.
 #pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
 
 #include "isa_backend/abi/kernel_abi.h"
 
 namespace heddle {
 
-// A range with more units than CUDA's grid has room for runs as several grids, so a unit's index is this plus %ctaid.
+// In blocks. The same for every compute capability from 3.0.
+inline constexpr Extent kMaxCudaGrid = {INT32_MAX, 65535, 65535};
+
 struct CudaGridSlice {
-  Extent first_unit = {0, 0, 0};
+  // A range with more blocks than a grid has room for runs as several grids, so a block's index is this plus %ctaid.
+  Extent first_block = {0, 0, 0};
+  uint64_t local_memory_pitch = 0;  // From one unit of a block to the next.
 };
+
+// Profilers show this name. PTX has reserved words, and allows only ASCII.
+inline std::string CudaEntryName(std::string kernel_name) {
+  std::ranges::replace_if(kernel_name, [](unsigned char c) { return c > 'z'; }, '_');
+  return "cl_" + kernel_name;
+}
 
 }  // namespace heddle

@@ -7,7 +7,6 @@ cc_library(
     name = "signature",
     srcs = ["signature.cc"],
     hdrs = ["signature.h"],
-    visibility = ["//visibility:private"],
     deps = ["@llvm"],
 )
 
@@ -37,6 +36,11 @@ cc_library(
 )
 
 cc_library(
+    name = "features",
+    hdrs = ["features.h"],
+)
+
+cc_library(
     name = "rounding",
     hdrs = ["rounding.h"],
     visibility = [":__subpackages__"],
@@ -55,12 +59,20 @@ cc_library(
 )
 
 cc_library(
+    name = "generic_tags",
+    srcs = ["generic_tags.cc"],
+    hdrs = ["generic_tags.h"],
+    deps = [
+        "//isa_backend/ir:address_space",
+        "@llvm",
+    ],
+)
+
+cc_library(
     name = "linker",
     srcs = [
         "emit.cc",
         "emit.h",
-        "generic_tags.cc",
-        "generic_tags.h",
         "implementation.cc",
         "implementation.h",
         "linker.cc",
@@ -70,6 +82,7 @@ cc_library(
     hdrs = ["linker.h"],
     deps = [
         ":conversion",
+        ":generic_tags",
         ":library",
         ":rules",
         ":signature",

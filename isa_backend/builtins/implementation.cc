@@ -18,11 +18,19 @@ std::optional<unsigned> CommonWidth(const Signature& signature) {
   return width;
 }
 
-std::optional<LibraryFunction> FindElementFunction(Signature signature) {
+std::optional<LibraryFunction> FindForTarget(const Signature& signature, const TargetInfo& target) {
+  if (target.architecture == Architecture::kNvptx) {
+    const std::string own_name = "__nvptx_" + signature.name.str();
+    if (const auto own = FindInLibrary({own_name, signature.parameters})) return own;
+  }
+  return FindInLibrary(signature);
+}
+
+std::optional<LibraryFunction> FindElementFunction(Signature signature, const TargetInfo& target) {
   for (Parameter& parameter : signature.parameters) parameter.width = 1;
   const std::string special_name = signature.name.str() + "_element";
   const std::optional<LibraryFunction> special = FindInLibrary({special_name, signature.parameters});
-  return special ? special : FindInLibrary(signature);
+  return special ? special : FindForTarget(signature, target);
 }
 
 }  // namespace
@@ -34,9 +42,9 @@ std::optional<Implementation> FindImplementation(const Signature& signature, con
     if (lowering != Lowering::kLibrary) return NativeOperation{rule->intrinsic, lowering == Lowering::kApproximate};
   }
   if (const std::optional<Conversion> conversion = ParseConversion(signature)) return *conversion;
-  if (const std::optional<LibraryFunction> function = FindInLibrary(signature)) return *function;
+  if (const std::optional<LibraryFunction> function = FindForTarget(signature, target)) return *function;
   if (width > 1) {
-    if (const auto function = FindElementFunction(signature)) return PerElement{*function, signature, *width};
+    if (const auto function = FindElementFunction(signature, target)) return PerElement{*function, signature, *width};
   }
   return std::nullopt;
 }

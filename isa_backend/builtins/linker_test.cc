@@ -104,6 +104,8 @@ TEST_F(Linking, RulesChooseBetweenNativeOperationsAndLibraryCode) {
   EXPECT_THAT(ListIntrinsics(target), ContainsRegex("\nfma +library\n"));
 
   target.architecture = Architecture::kNvptx;
+  EXPECT_THAT(Link(source), Contains("llvm.nvvm.sin.approx.ftz.f"));
+  target.architecture = Architecture::kIntelGen;
   EXPECT_THAT(Link(source), Contains("llvm.sin.v4f32"));
 }
 

@@ -40,6 +40,8 @@ cc_library(
         "//isa_backend/frontend:source",
         "//isa_backend/gen:backend",
         "//isa_backend/gen:targets",
+        "//isa_backend/nvptx:backend",
+        "//isa_backend/nvptx:targets",
         "//isa_backend/spirv:binary",
         "//isa_backend/spirv:reader",
         "//isa_backend/transforms:extract_kernel",

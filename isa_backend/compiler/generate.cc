@@ -9,6 +9,8 @@
 #include "isa_backend/frontend/large_stack.h"
 #include "isa_backend/gen/backend.h"
 #include "isa_backend/gen/targets.h"
+#include "isa_backend/nvptx/backend.h"
+#include "isa_backend/nvptx/targets.h"
 #include "isa_backend/transforms/extract_kernel.h"
 #include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
@@ -39,12 +41,21 @@ absl::StatusOr<KernelCode> RunGenBackend(llvm::Module& module, const transforms:
   return gen::GenerateKernel(module, request, options);
 }
 
+absl::StatusOr<KernelCode> RunNvptxBackend(llvm::Module& module, const transforms::KernelRequest& request,
+                                           std::optional<Listing> listing) {
+  const bool print_stages = DebugSwitches::FromEnvironment().Has("print-stages");
+  return nvptx::GenerateKernel(module, request,
+                               {.emits_llvm = listing == Listing::kLlvm, .print_stages = print_stages});
+}
+
 absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBinary& executable, const KernelAbi& abi,
                                       LaunchAssumptions assumptions, std::optional<Listing> listing) {
   if (abi.required_local_size) assumptions.local_size = abi.required_local_size;
   LoggingContext context;
   ASSIGN_OR_RETURN(const auto module, transforms::ExtractKernel(context, executable.bitcode, abi.name));
-  const auto run = target.architecture == Architecture::kIntelGen ? RunGenBackend : RunCpuBackend;
+  const auto run = target.architecture == Architecture::kIntelGen ? RunGenBackend
+                   : target.architecture == Architecture::kNvptx  ? RunNvptxBackend
+                                                                  : RunCpuBackend;
   absl::StatusOr<KernelCode> code = run(*module, {target, abi, assumptions}, listing);
   if (!context.errors().empty()) return absl::InternalError(context.errors());
   return code;
@@ -62,19 +73,27 @@ absl::StatusOr<KernelCode> Generate(const TargetInfo& target, const ProgramBinar
 
 std::vector<std::string> TargetNames() {
   std::vector<std::string> names = cpu::TargetNames();
-  for (std::string& name : gen::TargetNames()) names.push_back(std::move(name));
+  llvm::append_range(names, gen::TargetNames());
+  llvm::append_range(names, nvptx::TargetNames());
   return names;
 }
 
 absl::StatusOr<TargetInfo> FindTarget(std::string_view name) {
   if (std::optional<TargetInfo> target = cpu::FindTarget(name)) return *std::move(target);
   if (std::optional<TargetInfo> target = gen::FindTarget(name)) return *std::move(target);
+  if (std::optional<TargetInfo> target = nvptx::FindTarget(name)) return *std::move(target);
   return absl::NotFoundError(
       absl::StrFormat("unknown device '%s'; the names are %s", name, absl::StrJoin(TargetNames(), ", ")));
 }
 
 absl::StatusOr<KernelCode> GenerateKernel(const TargetInfo& target, const ProgramBinary& executable, size_t kernel,
                                           const LaunchAssumptions& assumptions) {
+  if (const uint32_t forced = DebugSwitches::FromEnvironment().Number("tuning").value_or(0);
+      forced > assumptions.tuning) {
+    LaunchAssumptions tuned = assumptions;
+    tuned.tuning = forced;
+    if (auto code = GenerateKernel(target, executable, kernel, tuned); !absl::IsNotFound(code.status())) return code;
+  }
   const KernelAbi& abi = executable.kernels[kernel];
   if (DebugSwitches::FromEnvironment().Has("print-code")) {
     ASSIGN_OR_RETURN(const KernelCode listing, Generate(target, executable, abi, assumptions, Listing::kAssembly));

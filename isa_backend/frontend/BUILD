@@ -59,6 +59,8 @@ cc_library(
         "clang_arguments.cc",
         "clang_arguments.h",
         "parse.cc",
+        "ptx_constraints.cc",
+        "ptx_constraints.h",
     ],
     hdrs = ["parse.h"],
     deps = [

@@ -16,6 +16,7 @@
 #include "isa_backend/frontend/large_stack.h"
 #include "isa_backend/frontend/location.h"
 #include "isa_backend/frontend/opencl_c_base.h"
+#include "isa_backend/frontend/ptx_constraints.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -80,7 +81,12 @@ class GenerateIr : public clang::ASTFrontendAction {
 
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang, llvm::StringRef file) override {
-    clang.getPreprocessor().setTokenWatcher(NestingGuard(clang.getDiagnostics()));
+    clang.getPreprocessor().setTokenWatcher(
+        [guard = NestingGuard(clang.getDiagnostics()),
+         constraints = PtxConstraints(clang.getPreprocessor())](const clang::Token& token) mutable {
+          guard(token);
+          constraints(token);
+        });
     std::unique_ptr<clang::CodeGenerator> generator(clang::CreateLLVMCodeGen(
         clang.getDiagnostics(), file, clang.getVirtualFileSystemPtr(), clang.getHeaderSearchOpts(),
         clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context_));

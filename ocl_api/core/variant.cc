@@ -11,6 +11,8 @@ constexpr uint64_t kToleranceDivisor = 10;
 // A tuning leaves the trial after this many launches if it is slower than the leader by more than this share.
 constexpr size_t kFewSamples = 2;
 constexpr uint64_t kHopelessDivisor = 4;
+// A lag this long is no accident of timing either, so one launch shows it.
+constexpr uint64_t kClearLagNanoseconds = 300'000;
 
 // Time per work-item, in fixed point: floating point would disturb the host's exception flags.
 uint64_t CostOf(const Variant::Timing& timing) { return (timing.nanoseconds << 20) / timing.work_items; }
@@ -27,8 +29,12 @@ void Variant::Settle(State state, Codes tunings) {
 const Variant::Tuning& Variant::Leader() const { return *std::ranges::min_element(tunings_, {}, &Tuning::best_cost); }
 
 size_t Variant::SamplesWanted(const Tuning& tuning) const {
-  const uint64_t leading = Leader().best_cost;
-  return tuning.best_cost - leading > leading / kHopelessDivisor ? kFewSamples : kSamples;
+  const Tuning& leader = Leader();
+  const uint64_t lag = tuning.best_cost - leader.best_cost;
+  if (lag > leader.best_cost / kToleranceDivisor &&
+      tuning.best_nanoseconds > leader.best_nanoseconds + kClearLagNanoseconds)
+    return 1;
+  return lag > leader.best_cost / kHopelessDivisor ? kFewSamples : kSamples;
 }
 
 hal::Kernel* Variant::NextCode() {
@@ -58,6 +64,7 @@ bool Variant::Judge(const hal::Kernel* code, const Timing& timing) {
   if (state() != State::kOnTrial) return false;
   Tuning& timed = *std::ranges::find(tunings_, code, [](const Tuning& tuning) { return tuning.code.get(); });
   timed.best_cost = std::min(timed.best_cost, CostOf(timing));
+  timed.best_nanoseconds = std::min(timed.best_nanoseconds, timing.nanoseconds);
   ++timed.finished;
   leading_code_ = Leader().code.get();
   if (std::ranges::any_of(tunings_, [&](const Tuning& one) { return one.finished < SamplesWanted(one); })) return false;

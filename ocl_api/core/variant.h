@@ -54,6 +54,7 @@ class Variant {
   struct Tuning {
     std::unique_ptr<hal::Kernel> code;
     uint64_t best_cost = UINT64_MAX;
+    uint64_t best_nanoseconds = UINT64_MAX;
     size_t started = 0;
     size_t finished = 0;
   };

@@ -75,17 +75,17 @@ TEST_F(VariantCacheTest, DropsAVariantThatIsSlower) {
 }
 
 TEST_F(VariantCacheTest, TheFastestTuningStaysAndHopelessOnesLeaveEarly) {
-  cache.emplace(Generator(), false, VariantCache::Policy::kAdaptive, 4);
+  cache.emplace(Generator(), false, VariantCache::Policy::kAdaptive, 5);
   Launch(Shape(64), kLong);
-  const uint64_t nanoseconds[] = {1100, 0, 1000, 5000};
-  std::array<int, 4> launches{};
+  const uint64_t nanoseconds[] = {1100, 0, 1000, 5000, 900'000};
+  std::array<int, 5> launches{};
   for (int i = 0; i < 100; ++i) {
     const VariantCache::Selection selection = cache->Select(Shape(64), {}).value();
     const uint32_t tuning = static_cast<FakeCode*>(selection.code)->assumed.tuning;
     if (selection.timing_weight > 0) cache->Record(selection, nanoseconds[tuning], 64);
     ++launches[tuning];
   }
-  EXPECT_EQ(launches, (std::array{5, 0, 93, 2}));
+  EXPECT_EQ(launches, (std::array{5, 0, 92, 2, 1}));
 }
 
 TEST_F(VariantCacheTest, GeneralCodeServesUntilBetterIsEarned) {

@@ -21,6 +21,7 @@ using Address = uint64_t;  // Of host or device memory: they share one address s
 using ContextHandle = struct OpaqueContext*;
 using StreamHandle = struct OpaqueStream*;
 using EventHandle = struct OpaqueEvent*;
+using LibraryHandle = struct OpaqueLibrary*;
 using ModuleHandle = struct OpaqueModule*;
 using FunctionHandle = struct OpaqueFunction*;
 using PoolHandle = struct OpaquePool*;
@@ -46,8 +47,6 @@ enum class JitOption : int { kErrorLog = 5, kErrorLogBytes = 6 };
 inline constexpr unsigned kStreamNonBlocking = 1;  // Independent of the host's default stream.
 inline constexpr unsigned kEventWithoutTiming = 2;
 
-// The same for every compute capability from 3.0.
-inline constexpr std::array<uint64_t, 3> kMaxGridSize = {INT32_MAX, 65535, 65535};
 inline constexpr uint64_t kMaxPitch = INT32_MAX;
 
 // CUDA_MEMCPY3D.
@@ -79,41 +78,42 @@ struct PoolProperties {
 static_assert(sizeof(PoolProperties) == 88);
 
 // X(name, suffix of the exported symbol, parameters...). Each returns a Result.
-#define HEDDLE_CUDA_FUNCTIONS(X)                                                                            \
-  X(cuInit, , unsigned)                                                                                     \
-  X(cuGetErrorString, , Result, const char**)                                                               \
-  X(cuDeviceGetCount, , int*)                                                                               \
-  X(cuDeviceGet, , DeviceHandle*, int)                                                                      \
-  X(cuDeviceGetName, , char*, int, DeviceHandle)                                                            \
-  X(cuDeviceGetAttribute, , int*, DeviceAttribute, DeviceHandle)                                            \
-  X(cuDeviceTotalMem, _v2, size_t*, DeviceHandle)                                                           \
-  X(cuDevicePrimaryCtxRetain, , ContextHandle*, DeviceHandle)                                               \
-  X(cuCtxPushCurrent, _v2, ContextHandle)                                                                   \
-  X(cuCtxPopCurrent, _v2, ContextHandle*)                                                                   \
-  X(cuMemPoolCreate, , PoolHandle*, const PoolProperties*)                                                  \
-  X(cuMemPoolSetAttribute, , PoolHandle, PoolAttribute, void*)                                              \
-  X(cuMemAllocFromPoolAsync, , Address*, size_t, PoolHandle, StreamHandle)                                  \
-  X(cuMemFreeAsync, , Address, StreamHandle)                                                                \
-  X(cuMemHostAlloc, , void**, size_t, unsigned)                                                             \
-  X(cuMemcpyAsync, , Address, Address, size_t, StreamHandle)                                                \
-  X(cuMemcpy3DAsync, _v2, const BoxCopy*, StreamHandle)                                                     \
-  X(cuMemsetD8Async, , Address, uint8_t, size_t, StreamHandle)                                              \
-  X(cuMemsetD16Async, , Address, uint16_t, size_t, StreamHandle)                                            \
-  X(cuMemsetD32Async, , Address, uint32_t, size_t, StreamHandle)                                            \
-  X(cuModuleLoadDataEx, , ModuleHandle*, const void*, unsigned, JitOption*, void**)                         \
-  X(cuModuleUnload, , ModuleHandle)                                                                         \
-  X(cuModuleGetFunction, , FunctionHandle*, ModuleHandle, const char*)                                      \
-  X(cuFuncSetAttribute, , FunctionHandle, FunctionAttribute, int)                                           \
-  X(cuLaunchKernel, , FunctionHandle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
-    StreamHandle, void**, void**)                                                                           \
-  X(cuStreamCreate, , StreamHandle*, unsigned)                                                              \
-  X(cuStreamSynchronize, , StreamHandle)                                                                    \
-  X(cuStreamDestroy, _v2, StreamHandle)                                                                     \
-  X(cuEventCreate, , EventHandle*, unsigned)                                                                \
-  X(cuEventRecord, , EventHandle, StreamHandle)                                                             \
-  X(cuEventQuery, , EventHandle)                                                                            \
-  X(cuEventSynchronize, , EventHandle)                                                                      \
-  X(cuEventElapsedTime, , float*, EventHandle, EventHandle)                                                 \
+#define HEDDLE_CUDA_FUNCTIONS(X)                                                                             \
+  X(cuInit, , unsigned)                                                                                      \
+  X(cuGetErrorString, , Result, const char**)                                                                \
+  X(cuDeviceGetCount, , int*)                                                                                \
+  X(cuDeviceGet, , DeviceHandle*, int)                                                                       \
+  X(cuDeviceGetName, , char*, int, DeviceHandle)                                                             \
+  X(cuDeviceGetAttribute, , int*, DeviceAttribute, DeviceHandle)                                             \
+  X(cuDeviceTotalMem, _v2, size_t*, DeviceHandle)                                                            \
+  X(cuDevicePrimaryCtxRetain, , ContextHandle*, DeviceHandle)                                                \
+  X(cuCtxPushCurrent, _v2, ContextHandle)                                                                    \
+  X(cuCtxPopCurrent, _v2, ContextHandle*)                                                                    \
+  X(cuMemPoolCreate, , PoolHandle*, const PoolProperties*)                                                   \
+  X(cuMemPoolSetAttribute, , PoolHandle, PoolAttribute, void*)                                               \
+  X(cuMemAllocFromPoolAsync, , Address*, size_t, PoolHandle, StreamHandle)                                   \
+  X(cuMemFreeAsync, , Address, StreamHandle)                                                                 \
+  X(cuMemHostAlloc, , void**, size_t, unsigned)                                                              \
+  X(cuMemcpyAsync, , Address, Address, size_t, StreamHandle)                                                 \
+  X(cuMemcpy3DAsync, _v2, const BoxCopy*, StreamHandle)                                                      \
+  X(cuMemsetD8Async, , Address, uint8_t, size_t, StreamHandle)                                               \
+  X(cuMemsetD16Async, , Address, uint16_t, size_t, StreamHandle)                                             \
+  X(cuMemsetD32Async, , Address, uint32_t, size_t, StreamHandle)                                             \
+  X(cuLibraryLoadData, , LibraryHandle*, const void*, JitOption*, void**, unsigned, void*, void**, unsigned) \
+  X(cuLibraryUnload, , LibraryHandle)                                                                        \
+  X(cuLibraryGetModule, , ModuleHandle*, LibraryHandle)                                                      \
+  X(cuModuleGetFunction, , FunctionHandle*, ModuleHandle, const char*)                                       \
+  X(cuFuncSetAttribute, , FunctionHandle, FunctionAttribute, int)                                            \
+  X(cuLaunchKernel, , FunctionHandle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \
+    StreamHandle, void**, void**)                                                                            \
+  X(cuStreamCreate, , StreamHandle*, unsigned)                                                               \
+  X(cuStreamSynchronize, , StreamHandle)                                                                     \
+  X(cuStreamDestroy, _v2, StreamHandle)                                                                      \
+  X(cuEventCreate, , EventHandle*, unsigned)                                                                 \
+  X(cuEventRecord, , EventHandle, StreamHandle)                                                              \
+  X(cuEventQuery, , EventHandle)                                                                             \
+  X(cuEventSynchronize, , EventHandle)                                                                       \
+  X(cuEventElapsedTime, , float*, EventHandle, EventHandle)                                                  \
   X(cuEventDestroy, _v2, EventHandle)
 
 }  // namespace heddle::cuda

@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//testing:icd_test.bzl", "icd_test")
 
 SPIRV_CHECKS = {
@@ -22,14 +23,22 @@ SPIRV_CHECKS = {
     for name, options in SPIRV_CHECKS.items()
 ]
 
-icd_test(
-    name = "group_builtins_test",
+cc_library(
+    name = "suite",
+    testonly = True,
     srcs = ["group_builtins_test.cc"],
     data = glob(["*.cl"]) + [name + ".spv" for name in SPIRV_CHECKS],
+    visibility = ["//testing:__subpackages__"],
     deps = [
         "//platform/os:files",
         "//testing/device:fixture",
         "//third_party:abseil",
         "//third_party:gtest_main",
     ],
+    alwayslink = True,
+)
+
+icd_test(
+    name = "group_builtins_test",
+    deps = [":suite"],
 )

@@ -19,6 +19,7 @@ cc_library(
     name = "suite",
     testonly = True,
     srcs = glob(["*_test.cc"]),
+    visibility = ["//testing:__subpackages__"],
     deps = [
         ":fixture",
         "//third_party:abseil",

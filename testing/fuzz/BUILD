@@ -21,6 +21,7 @@ cc_library(
     name = "generator",
     srcs = ["generator.cc"],
     hdrs = ["generator.h"],
+    visibility = ["//testing:__subpackages__"],
     deps = [
         ":expressions",
         ":reference",
@@ -32,6 +33,7 @@ cc_library(
     name = "suite",
     testonly = True,
     srcs = ["fuzz_test.cc"],
+    visibility = ["//testing:__subpackages__"],
     deps = [
         ":generator",
         "//testing/device:fixture",

@@ -9,6 +9,7 @@ cc_library(
         ":cuda_kernel",
         ":cuda_stream",
         ":engines",
+        "//isa_backend/abi:cuda_entry",
         "//isa_backend/abi:target_info",
         "//ocl_api/hal",
         "//platform/base:status_macros",
@@ -124,6 +125,7 @@ cc_test(
     data = [":fake/libcuda.so.1"],
     deps = [
         ":cuda",
+        "//isa_backend/abi:cuda_entry",
         "//third_party:gtest_main",
     ],
 )

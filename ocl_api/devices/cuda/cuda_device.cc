@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "isa_backend/abi/cuda_entry.h"
 #include "ocl_api/devices/cuda/cuda_kernel.h"
 #include "ocl_api/devices/cuda/cuda_stream.h"
 #include "ocl_api/devices/cuda/engines.h"
@@ -58,7 +59,7 @@ class CudaDevice final : public hal::Device {
 
   absl::StatusOr<std::unique_ptr<hal::Kernel>> Load(const KernelAbi& abi, const KernelCode& code) override {
     ASSIGN_OR_RETURN(const Engines* engines, Open());
-    return CudaKernel::Load(*engines->gpu, abi.name, code, info_.target.max_local_bytes);
+    return CudaKernel::Load(*engines->gpu, CudaEntryName(abi.name), code, info_.target.max_local_bytes);
   }
 
   absl::StatusOr<std::shared_ptr<hal::Stream>> CreateStream() override {

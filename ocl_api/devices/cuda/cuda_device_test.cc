@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "gmock/gmock.h"
-#include "gtest/gtest.h"
+#include "isa_backend/abi/cuda_entry.h"
 
 namespace heddle::cuda {
 namespace {
@@ -47,8 +47,10 @@ class CudaDeviceTest : public testing::Test {
     return operation;
   }
 
-  Observed& Launch(const std::string& name, const Extent& groups, const hal::Memory& counts, uint64_t local_bytes = 0) {
-    kernels.push_back(device.Load({.name = name}, {.image = ".entry " + name}).value());
+  Observed& Launch(const std::string& name, const Extent& groups, const hal::Memory& counts, uint64_t local_bytes = 0,
+                   KernelCode code = {}) {
+    code.image = ".entry " + CudaEntryName(name);
+    kernels.push_back(device.Load({.name = name}, code).value());
     const LaunchHeader header = {.global_size = groups, .num_groups = groups};
     blocks.push_back({header, counts.address()});
     return Submit(hal::Launch{kernels.back().get(), header, std::as_bytes(std::span(&blocks.back(), 1)), local_bytes});
@@ -86,6 +88,16 @@ TEST_F(CudaDeviceTest, GridsPastCudasLimitsRunEachUnitOnce) {
     const auto counts = Zeroed(Volume(groups));
     Launch("count", groups, *counts);
     EXPECT_EQ(std::ranges::count(Read(*counts, Volume(groups)), 1), Volume(groups));
+  }
+}
+
+TEST_F(CudaDeviceTest, UnitsShareABlockOnlyIfTheyFillItAndTheirLocalMemoryFits) {
+  for (const auto& [groups, local_bytes] : {std::pair{16UL, 100UL}, {12, 100}, {7, 0}, {16, 200 << 10}}) {
+    const auto counts = Zeroed(groups + 8);
+    Launch("count", {groups, 1, 1}, *counts, local_bytes, {.threads_per_unit = 16, .max_units_per_block = 8});
+    std::vector<int> expected(groups, 1);
+    expected.resize(groups + 8);
+    EXPECT_EQ(Read(*counts, groups + 8), expected);
   }
 }
 

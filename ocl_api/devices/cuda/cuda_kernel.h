@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -17,8 +18,11 @@ class CudaKernel final : public hal::Kernel {
   static absl::StatusOr<std::unique_ptr<CudaKernel>> Load(const Gpu& gpu, const std::string& name,
                                                           const KernelCode& code, uint32_t max_shared_bytes);
 
-  CudaKernel(const Gpu& gpu, ModuleHandle module, const std::optional<Extent>& tile)
-      : gpu_(gpu), module_(module), tile_(tile) {}
+  CudaKernel(const Gpu& gpu, const KernelCode& code)
+      : gpu_(gpu),
+        tile_(code.tile),
+        threads_per_unit_(code.threads_per_unit),
+        max_units_per_block_(code.max_units_per_block) {}
   ~CudaKernel() override;
 
   // For code that follows cuda_entry.h.
@@ -28,9 +32,14 @@ class CudaKernel final : public hal::Kernel {
                           std::initializer_list<const void*> parameters, StreamHandle stream) const;
 
  private:
+  absl::Status Compile(const std::string& name, const std::string& ptx, uint32_t max_shared_bytes);
+
   const Gpu& gpu_;
-  const ModuleHandle module_;
   const std::optional<Extent> tile_;
+  const uint32_t threads_per_unit_;
+  const uint32_t max_units_per_block_;
+  std::array<char, 2048> log_{};  // The library keeps its address.
+  LibraryHandle library_ = nullptr;
   FunctionHandle function_ = nullptr;
 };
 

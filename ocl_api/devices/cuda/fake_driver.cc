@@ -45,6 +45,10 @@ struct OpaqueModule {
   OpaqueFunction function;
 };
 
+struct OpaqueLibrary {
+  OpaqueModule module;
+};
+
 namespace {
 
 using enum Result;
@@ -225,16 +229,18 @@ Result cuMemsetD8Async(Address to, uint8_t value, size_t n, StreamHandle stream)
 Result cuMemsetD16Async(Address to, uint16_t value, size_t n, StreamHandle stream) { return Set(to, value, n, stream); }
 Result cuMemsetD32Async(Address to, uint32_t value, size_t n, StreamHandle stream) { return Set(to, value, n, stream); }
 
-Result cuModuleLoadDataEx(ModuleHandle* module, const void* image, unsigned, JitOption* options, void** values) {
+Result cuLibraryLoadData(LibraryHandle* library, const void* image, JitOption* options, void** values, unsigned, void*,
+                         void**, unsigned) {
   const std::string ptx = static_cast<const char*>(image);
-  if (ptx.find(".entry") != std::string::npos)
-    return InContext([&] { return *module = new OpaqueModule{ptx}, kSuccess; });
+  if (ptx.find(".entry") != std::string::npos) return *library = new OpaqueLibrary{{ptx}}, kSuccess;
   if (options[0] == JitOption::kErrorLog) std::strcpy(static_cast<char*>(values[0]), "line 1: not PTX");
   return kInvalidValue;
 }
 
-Result cuModuleUnload(ModuleHandle module) {
-  return InContext([&] { return delete module, kSuccess; });
+Result cuLibraryUnload(LibraryHandle library) { return delete library, kSuccess; }
+
+Result cuLibraryGetModule(ModuleHandle* module, LibraryHandle library) {
+  return InContext([&] { return *module = &library->module, kSuccess; });
 }
 
 Result cuModuleGetFunction(FunctionHandle* function, ModuleHandle module, const char* name) {
@@ -252,7 +258,7 @@ Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y,
                       unsigned block_y, unsigned block_z, unsigned shared_bytes, StreamHandle stream, void** parameters,
                       void**) {
   const Extent grid = {grid_x, grid_y, grid_z};
-  if (!std::ranges::equal(grid, kMaxGridSize, std::less_equal()) || block_x * block_y * block_z > 1024 ||
+  if (!std::ranges::equal(grid, kMaxCudaGrid, std::less_equal()) || block_x * block_y * block_z > 1024 ||
       shared_bytes > function->max_shared_bytes) {
     return kInvalidValue;
   }
@@ -260,10 +266,12 @@ Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y,
   if (function->name == "heddle_fill") {
     work = std::bind_front(Repeat, Parameter<Address>(parameters[0]),
                            std::string(static_cast<char*>(parameters[2]), 128), 8 * Parameter<uint64_t>(parameters[1]));
-  } else if (function->name != "trap") {
+  } else if (function->name != CudaEntryName("trap")) {
+    Extent first = Parameter<CudaGridSlice>(parameters[1]).first_block;
+    first[0] *= block_y;
     work = std::bind_front(CountUnits, Parameter<LaunchHeader>(parameters[0]),
-                           Parameter<Address>(parameters[0], sizeof(LaunchHeader)),
-                           Parameter<CudaGridSlice>(parameters[1]).first_unit, grid);
+                           Parameter<Address>(parameters[0], sizeof(LaunchHeader)), first,
+                           Extent{grid[0] * block_y, grid[1], grid[2]});
   }
   return InContext([&] { return Defer(stream, work); });
 }

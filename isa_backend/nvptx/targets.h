@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isa_backend/abi/target_info.h"
+
+namespace heddle::nvptx {
+
+std::vector<std::string> TargetNames();
+std::optional<TargetInfo> FindTarget(std::string_view name);
+
+}  // namespace heddle::nvptx

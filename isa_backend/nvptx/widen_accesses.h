@@ -1,0 +1,11 @@
+#pragma once
+
+#include "isa_backend/transforms/pass_runner.h"
+#include "llvm/IR/Function.h"
+
+namespace heddle::nvptx {
+
+// Joins neighbouring loads, and neighbouring stores, into aligned ones of up to 16 bytes.
+void WidenAccesses(llvm::Function& kernel, transforms::PassRunner& passes, bool small_buffers);
+
+}  // namespace heddle::nvptx
