@@ -14,6 +14,7 @@ cc_library(
         ":machine",
         ":private_memory",
         ":rewrite_ids",
+        ":single_lane_stores",
         ":unit_loops",
         ":unroll_row_walks",
         ":widen_masks",
@@ -140,6 +141,13 @@ cc_library(
         "//isa_backend/ir:primitives",
         "@llvm",
     ],
+)
+
+cc_library(
+    name = "single_lane_stores",
+    srcs = ["single_lane_stores.cc"],
+    hdrs = ["single_lane_stores.h"],
+    deps = ["@llvm"],
 )
 
 cc_library(

@@ -7,6 +7,7 @@
 #include "isa_backend/cpu/machine.h"
 #include "isa_backend/cpu/private_memory.h"
 #include "isa_backend/cpu/rewrite_ids.h"
+#include "isa_backend/cpu/single_lane_stores.h"
 #include "isa_backend/cpu/unit_loops.h"
 #include "isa_backend/cpu/unroll_row_walks.h"
 #include "isa_backend/cpu/vectoriser/vectoriser.h"
@@ -89,6 +90,7 @@ void OptimiseEntry(llvm::Function& entry, const Layout& layout, const KernelRequ
   BindEntryParameters(entry);
   if (request.target.vector_bits < 512) WidenMasks(entry);
   passes.Run(entry, "early-cse,adce");
+  ScalariseSingleLaneStores(entry);
 }
 
 KernelCode DescribeUnits(const Layout& layout, const Barriers& barriers, uint64_t private_bytes_per_step) {
