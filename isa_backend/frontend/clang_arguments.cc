@@ -20,7 +20,8 @@ constexpr const char* kFixedArguments[] = {
     "-nobuiltininc",
     "-ferror-limit",
     "20",
-    "-Wno-null-character",  // Hosts often count the terminator in a source's length.
+    "-Wno-error=ignored-pragmas",  // Those for supported extensions are dropped from the log.
+    "-Wno-null-character",         // Hosts often count the terminator in a source's length.
     "-D__OPENCL_VERSION__=300",
 };
 
@@ -42,7 +43,12 @@ void AddCapabilities(const TargetInfo& target, int language_version, std::vector
     }
   };
   add(target.extensions);
-  if (language_version >= 200) add(target.c_features);
+  std::vector<std::string> features = target.c_features;
+  // Those of the dot product belong to its extension, in every version.
+  if (language_version < 200)
+    std::erase_if(features,
+                  [](const std::string& name) { return !name.starts_with("__opencl_c_integer_dot_product"); });
+  add(features);
   arguments.push_back(list);
   if (!target.Supports("__opencl_c_images")) arguments.emplace_back("-U__IMAGE_SUPPORT__");
   if (target.has_fma) arguments.insert(arguments.end(), {"-DFP_FAST_FMAF", "-DFP_FAST_FMA"});

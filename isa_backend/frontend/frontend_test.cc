@@ -89,6 +89,16 @@ TEST_F(Frontend, WarningsFollowTheOptions) {
   EXPECT_FALSE(Parse(source, "-Werror"));
 }
 
+TEST_F(Frontend, ExtensionsAndTheirPragmasWorkInTheDefaultVersion) {
+  EXPECT_TRUE(Parse(R"(#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+                       #pragma OPENCL EXTENSION cl_khr_subgroup_shuffle : enable
+                       int f(char4 x) { return sub_group_shuffle(dot(x, x), 1); })",
+                    "-Werror"));
+  EXPECT_EQ(log, "");
+  EXPECT_TRUE(Parse("#pragma OPENCL EXTENSION cl_khr_mipmap_image : enable"));
+  EXPECT_THAT(log, HasSubstr("warning: unsupported OpenCL extension"));
+}
+
 TEST_F(Frontend, MacrosDescribeTheTarget) {
   EXPECT_TRUE(Parse(R"(#if !cl_khr_fp64 || !__opencl_c_subgroups || !cl_intel_subgroups || __OPENCL_VERSION__ != 300
                        #error missing

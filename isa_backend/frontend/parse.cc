@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "clang/AST/Decl.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -124,6 +125,23 @@ class GenerateIr : public clang::ASTFrontendAction {
   std::unique_ptr<llvm::Module> module_;
 };
 
+// Clang warns of a pragma for an extension that it does not expect in this language version, or that needs none.
+class Printer : public clang::TextDiagnosticPrinter {
+ public:
+  Printer(llvm::raw_ostream& log, clang::DiagnosticOptions& options, const TargetInfo& target)
+      : TextDiagnosticPrinter(log, options), target_(target) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    const bool is_about_pragma = diagnostic.getID() == clang::diag::warn_pragma_unsupported_extension ||
+                                 diagnostic.getID() == clang::diag::warn_pragma_unknown_extension;
+    if (is_about_pragma && target_.Supports(diagnostic.getArgIdentifier(0)->getName())) return;
+    TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+  }
+
+ private:
+  const TargetInfo& target_;
+};
+
 // Clang would take "-" for the host's standard input.
 std::string MainName(const Source& source) {
   return source.main.name.empty() || source.main.name == "-" ? "<source>" : source.main.name;
@@ -185,7 +203,7 @@ std::unique_ptr<llvm::Module> RunClang(llvm::LLVMContext& context, const TargetI
   clang::DiagnosticOptions printer_options;
   printer_options.ShowPresumedLoc = true;
   printer_options.ShowOptionNames = true;
-  clang::TextDiagnosticPrinter printer(log, printer_options);
+  Printer printer(log, printer_options, target);
 
   clang::CompilerInstance clang;
   if (!ReadArguments(ClangArguments(target, options), printer, clang.getInvocation())) return nullptr;
