@@ -25,7 +25,7 @@ absl::StatusOr<KernelCode> RunCpuBackend(llvm::Module& module, const transforms:
                                          std::optional<Listing> listing) {
   const DebugSwitches& switches = DebugSwitches::FromEnvironment();
   cpu::BackendOptions options = {.parts = switches.Number("parts"),
-                                 .one_lane = switches.Has("one-lane"),
+
                                  .print_stages = switches.Has("print-stages")};
   if (listing) options.output = *listing == Listing::kLlvm ? cpu::Output::kLlvm : cpu::Output::kAssembly;
   return cpu::GenerateKernel(module, request, options);

@@ -26,6 +26,7 @@ cc_library(
         "//isa_backend/transforms:pack_narrow_accesses",
         "//isa_backend/transforms:pipeline",
         "//isa_backend/transforms:specialise",
+        "//isa_backend/transforms:validate",
         "//platform/base:status_macros",
         "//third_party:abseil",
         "@llvm",
@@ -156,6 +157,7 @@ cc_library(
     hdrs = ["targets.h"],
     deps = [
         "//isa_backend/abi:target_info",
+        "//isa_backend/builtins:features",
         "//third_party:abseil",
         "@llvm",
     ],

@@ -17,7 +17,7 @@
 #include "isa_backend/transforms/narrow_integers.h"
 #include "isa_backend/transforms/pack_narrow_accesses.h"
 #include "isa_backend/transforms/specialise.h"
-#include "llvm/IR/Verifier.h"
+#include "isa_backend/transforms/validate.h"
 #include "platform/base/status_macros.h"
 
 namespace heddle::cpu {
@@ -25,15 +25,7 @@ namespace {
 
 using transforms::KernelRequest;
 using transforms::PassRunner;
-
-// Invalid IR could crash the host process, so this is always on.
-absl::Status Validate(const llvm::Function& function, llvm::StringRef stage, const BackendOptions& options) {
-  if (options.print_stages) llvm::errs() << "; After " << stage << "\n" << function;
-  std::string problems;
-  llvm::raw_string_ostream stream(problems);
-  if (!llvm::verifyFunction(function, &stream)) return absl::OkStatus();
-  return absl::InternalError("invalid IR after " + stage.str() + ": " + problems);
-}
+using transforms::Validate;
 
 void Specialise(llvm::Function& function, const KernelRequest& request) {
   transforms::Specialise(function, request.target, request.abi, request.assumptions);
@@ -56,7 +48,7 @@ absl::StatusOr<Layout> LayOut(llvm::Function& kernel, const KernelRequest& reque
     LowerSubGroupIds(kernel, SimplestLayout(request, traits));
     Specialise(kernel, request);
   }
-  ASSIGN_OR_RETURN(const Layout layout, ChooseLanes(kernel, request, traits, options.one_lane));
+  ASSIGN_OR_RETURN(const Layout layout, ChooseLanes(kernel, request, traits));
   if (layout.lanes > 1) UnrollRowWalks(kernel, layout, request.assumptions, passes);
   // After unrolling, which makes neighbours, and after the last instcombine, which would widen again.
   transforms::PackNarrowAccesses(kernel, passes, request.assumptions.small_buffers);
@@ -124,19 +116,19 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequ
   ASSIGN_OR_RETURN(const Layout layout, LayOut(*kernel, request, options, passes));
   PrivateMemory memory;
   PlacePrivateVariables(*kernel, layout, memory);
-  RETURN_IF_ERROR(Validate(*kernel, "scalar optimisation", options));
+  RETURN_IF_ERROR(Validate(*kernel, "scalar optimisation", options.print_stages));
 
   ASSIGN_OR_RETURN(llvm::Function * step, VectoriseKernel(*kernel, layout, request, passes));
-  RETURN_IF_ERROR(Validate(*step, "vectorisation", options));
+  RETURN_IF_ERROR(Validate(*step, "vectorisation", options.print_stages));
 
   const std::unique_ptr<llvm::TargetMachine> machine = CreateMachine(request.target);
   Retarget(*step, *machine);
   const Barriers barriers = SaveStateAtBarriers(*step, layout, memory, passes);
   llvm::Function& entry = BuildUnitLoops(*step, layout, barriers, memory.bytes_per_step());
-  RETURN_IF_ERROR(Validate(entry, "unit loops", options));
+  RETURN_IF_ERROR(Validate(entry, "unit loops", options.print_stages));
 
   OptimiseEntry(entry, layout, request, *machine);
-  RETURN_IF_ERROR(Validate(entry, "vector optimisation", options));
+  RETURN_IF_ERROR(Validate(entry, "vector optimisation", options.print_stages));
   KernelCode code = DescribeUnits(layout, barriers, memory.bytes_per_step());
   ASSIGN_OR_RETURN(code.image, Emit(module, *machine, options.output));
   return code;

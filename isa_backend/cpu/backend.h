@@ -14,7 +14,6 @@ enum class Output { kObject, kAssembly, kLlvm };
 struct BackendOptions {
   Output output = Output::kObject;  // What KernelCode::image holds.
   std::optional<unsigned> parts;    // In place of the cost model's choice.
-  bool one_lane = false;            // Wherever the kernel allows it.
   bool print_stages = false;        // To standard error.
 };
 

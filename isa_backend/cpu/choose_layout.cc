@@ -163,12 +163,12 @@ Layout SimplestLayout(const transforms::KernelRequest& request, const KernelTrai
 }
 
 absl::StatusOr<Layout> ChooseLanes(llvm::Function& kernel, const transforms::KernelRequest& request,
-                                   const KernelTraits& traits, bool force_one_lane) {
+                                   const KernelTraits& traits) {
   Layout layout = SimplestLayout(request, traits);
   const bool has_choice = !IsFixed(layout) && !traits.uses_sub_groups;
   const Chooser chooser(kernel, request);
   if (has_choice) layout = chooser.WithBestLanes(layout);
-  if (has_choice && force_one_lane) layout.lanes = 1;
+
   if (request.assumptions.tuning != kOneLane) return layout;
   if (!has_choice || layout.lanes == 1 || !chooser.VectorsMayLose(layout)) return NoSuchTuning();
   layout.lanes = 1;

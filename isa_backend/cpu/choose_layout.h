@@ -17,7 +17,7 @@ Layout SimplestLayout(const transforms::KernelRequest& request, const KernelTrai
 // Improves on it by putting the lanes along the dimension whose accesses are contiguous. For this and the next, the
 // kernel's flow must be canonical, and its sub-group ids lowered.
 absl::StatusOr<Layout> ChooseLanes(llvm::Function& kernel, const transforms::KernelRequest& request,
-                                   const KernelTraits& traits, bool force_one_lane);
+                                   const KernelTraits& traits);
 
 // Adds parts, to hide latency and share loads.
 absl::StatusOr<Layout> ChooseParts(llvm::Function& kernel, const transforms::KernelRequest& request,

@@ -12,7 +12,9 @@ void ScalariseSingleLaneStores(llvm::Function& function) {
     llvm::Value* vector = nullptr;
     llvm::Value* address = nullptr;
     llvm::Constant* mask = nullptr;
-    if (!match::match(&store, match::m_MaskedStore(match::m_Value(vector), match::m_Value(address), match::m_ImmConstant(mask)))) continue;
+    if (!match::match(
+            &store, match::m_MaskedStore(match::m_Value(vector), match::m_Value(address), match::m_ImmConstant(mask))))
+      continue;
     llvm::SmallVector<unsigned> active;
     for (unsigned lane = 0; const llvm::Constant* bit = mask->getAggregateElement(lane); ++lane) {
       if (bit->isOneValue()) active.push_back(lane);
@@ -20,7 +22,8 @@ void ScalariseSingleLaneStores(llvm::Function& function) {
     if (active.size() != 1) continue;
     llvm::IRBuilder<> builder(&store);
     llvm::Value* element = builder.CreateExtractElement(vector, active.front());
-    builder.CreateAlignedStore(element, builder.CreateConstGEP1_32(element->getType(), address, active.front()), llvm::Align());
+    builder.CreateAlignedStore(element, builder.CreateConstGEP1_32(element->getType(), address, active.front()),
+                               llvm::Align());
     store.eraseFromParent();
   }
 }

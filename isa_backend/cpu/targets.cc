@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_join.h"
+#include "isa_backend/builtins/features.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -41,54 +42,10 @@ TargetInfo Describe(const Level& level) {
       .sub_group_sizes = {8, 16, 32},
       .default_sub_group_size = level.vector_bits == 512 ? 16U : 8U,
       .tunings = kTuningCount,
-      .extensions =
-          {
-              "cl_khr_3d_image_writes",
-              "cl_khr_byte_addressable_store",
-              "cl_khr_extended_bit_ops",
-              "cl_khr_fp64",
-              "cl_khr_global_int32_base_atomics",
-              "cl_khr_global_int32_extended_atomics",
-              "cl_khr_image2d_from_buffer",
-              "cl_khr_int64_base_atomics",
-              "cl_khr_int64_extended_atomics",
-              "cl_khr_integer_dot_product",
-              "cl_khr_local_int32_base_atomics",
-              "cl_khr_local_int32_extended_atomics",
-              "cl_khr_subgroup_ballot",
-              "cl_khr_subgroup_clustered_reduce",
-              "cl_khr_subgroup_extended_types",
-              "cl_khr_subgroup_non_uniform_arithmetic",
-              "cl_khr_subgroup_non_uniform_vote",
-              "cl_khr_subgroup_rotate",
-              "cl_khr_subgroup_shuffle",
-              "cl_khr_subgroup_shuffle_relative",
-              "cl_khr_subgroups",
-              "cl_intel_required_subgroup_size",
-              "cl_intel_subgroups",
-              "cl_intel_subgroups_char",
-              "cl_intel_subgroups_long",
-              "cl_intel_subgroups_short",
-          },
-      .c_features =
-          {
-              "__opencl_c_3d_image_writes",
-              "__opencl_c_atomic_order_acq_rel",
-              "__opencl_c_atomic_order_seq_cst",
-              "__opencl_c_atomic_scope_all_devices",
-              "__opencl_c_atomic_scope_device",
-              "__opencl_c_fp64",
-              "__opencl_c_generic_address_space",
-              "__opencl_c_images",
-              "__opencl_c_int64",
-              "__opencl_c_integer_dot_product_input_4x8bit",
-              "__opencl_c_integer_dot_product_input_4x8bit_packed",
-              "__opencl_c_read_write_images",
-              "__opencl_c_subgroups",
-              "__opencl_c_work_group_collective_functions",
-          },
+      .extensions = {std::begin(builtins::kExtensions), std::end(builtins::kExtensions)},
+      .c_features = {std::begin(builtins::kFeatures), std::end(builtins::kFeatures)},
   };
-  if (target.has_half_conversions) target.extensions.emplace_back("cl_khr_fp16");
+  if (!target.has_half_conversions) std::erase(target.extensions, "cl_khr_fp16");
   return target;
 }
 

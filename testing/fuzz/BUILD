@@ -55,7 +55,7 @@ cc_library(
     for name, seeds, switches in [
         ("cpu", "0:60", ""),
         ("cpu_exact", "60:100", "variants=exact,parts=4"),
-        ("cpu_one_lane", "190:210", "one-lane"),
+        ("cpu_one_lane", "190:210", "variants=exact,tuning=2"),
         ("cpu_general", "100:130", "variants=general"),
         ("x86-64-v3", "130:160", "cpu=x86-64-v3,parts=2"),
         ("x86-64-v2", "160:190", "cpu=x86-64-v2,variants=exact"),
