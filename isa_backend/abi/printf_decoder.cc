@@ -56,7 +56,7 @@ template <typename T>
 std::optional<T> TakeHeader(std::string_view& bytes) {
   if (bytes.size() < sizeof(T)) return std::nullopt;
   T header;
-  std::memcpy(&header, bytes.data(), sizeof header);
+  bytes.copy(reinterpret_cast<char*>(&header), sizeof header);
   bytes.remove_prefix(sizeof header);
   return header;
 }

@@ -37,7 +37,7 @@ icd_test(
 [
     icd_test(
         name = level + "_test",
-        args = ["--gtest_filter=Launches.*:Guest.*"],
+        args = ["--gtest_filter=Launches.*:Guest.*:Images.Texels*:Images.Wild*"],
         env = {
             "HEDDLE_DEBUG": "cpu=%s,variants=%s" % (level, variants),
             "HEDDLE_THREADS": threads,
@@ -76,4 +76,16 @@ sh_test(
         "HEDDLE_DEVICES": "intel",
         "OCL_ICD_VENDORS": "ocl_api/libheddle.so",
     },
+)
+
+# Discrete memory, late completion and migration between devices. The fake driver runs no kernels.
+icd_test(
+    name = "fake_cuda_test",
+    args = ["--gtest_filter=Buffers.*:Events.*:Images.Transfers*"],
+    data = ["//ocl_api/devices/cuda:fake/libcuda.so.1"],
+    env = {
+        "HEDDLE_DEVICES": "nvidia,cpu",
+        "LD_LIBRARY_PATH": "ocl_api/devices/cuda/fake",
+    },
+    deps = [":suite"],
 )
