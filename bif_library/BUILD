@@ -44,6 +44,7 @@ OWN_SHARDS = opencl_shards(
         "math/exponential.cl": FLOAT_AND_DOUBLE,
         "math/fma.cl": FLOATING,
         "math/gamma.cl": FLOAT_AND_DOUBLE,
+        "math/gen.cl": ["float"],
         "math/half.cl": [],
         "math/libclc.cl": FLOAT_AND_DOUBLE,
         "math/logarithm.cl": FLOAT_AND_DOUBLE,

@@ -19,8 +19,9 @@ std::optional<unsigned> CommonWidth(const Signature& signature) {
 }
 
 std::optional<LibraryFunction> FindForTarget(const Signature& signature, const TargetInfo& target) {
-  if (target.architecture == Architecture::kNvptx) {
-    const std::string own_name = "__nvptx_" + signature.name.str();
+  if (target.architecture != Architecture::kX86) {
+    const char* prefix = target.architecture == Architecture::kNvptx ? "__nvptx_" : "__gen_";
+    const std::string own_name = prefix + signature.name.str();
     if (const auto own = FindInLibrary({own_name, signature.parameters})) return own;
   }
   return FindInLibrary(signature);

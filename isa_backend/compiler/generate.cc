@@ -120,7 +120,8 @@ absl::StatusOr<std::string> ListKernels(const TargetInfo& target, const ProgramB
   std::string text;
   for (const KernelAbi& abi : executable.kernels) {
     ASSIGN_OR_RETURN(const KernelCode code, Generate(target, executable, abi, {}, listing));
-    absl::StrAppendFormat(&text, "%s Kernel %s\n%s", listing == Listing::kLlvm ? ";" : "#", abi.name, code.image);
+    const char* comment = listing == Listing::kLlvm ? ";" : target.architecture == Architecture::kX86 ? "#" : "//";
+    absl::StrAppendFormat(&text, "%s Kernel %s\n%s", comment, abi.name, code.image);
   }
   return text;
 }

@@ -12,6 +12,7 @@ cc_library(
     hdrs = ["backend.h"],
     deps = [
         ":listing",
+        ":targets",
         "//gpu_hw:product",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/gen/lowering:lower",
@@ -53,5 +54,20 @@ cc_library(
     deps = [
         "//gpu_hw:product",
         "//isa_backend/abi:target_info",
+    ],
+)
+
+cc_library(
+    name = "zebin",
+    srcs = ["zebin.cc"],
+    hdrs = ["zebin.h"],
+    deps = [
+        "//gpu_hw:generation",
+        "//isa_backend/abi:gen_kernel",
+        "//isa_backend/abi:kernel_code",
+        "//platform/base:arithmetic",
+        "//platform/base:status_macros",
+        "//platform/elf:elf_file",
+        "//third_party:abseil",
     ],
 )

@@ -12,6 +12,7 @@
 #include "isa_backend/gen/machine/lifetimes.h"
 #include "isa_backend/gen/machine/schedule.h"
 #include "isa_backend/gen/select/select.h"
+#include "isa_backend/gen/targets.h"
 #include "llvm/IR/Module.h"
 #include "platform/base/arithmetic.h"
 #include "platform/base/status_macros.h"
@@ -68,9 +69,9 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
     return absl::InvalidArgumentError("the width must be 8, 16 or 32");
   }
   const hw::Generation& generation = *hw::FindProduct(request.target.name)->generation;
-  ASSIGN_OR_RETURN(
-      const lowering::LoweredKernel lowered,
-      lowering::Lower(module, request, generation, {options.width, options.may_tile, options.print_stages}));
+  ASSIGN_OR_RETURN(const lowering::LoweredKernel lowered,
+                   lowering::Lower(module, request, generation,
+                                   {options.width, IsForIntelDriver(request.target), options.print_stages}));
   KernelCode code;
   if (options.output == Output::kLlvm) {
     llvm::raw_string_ostream(code.image) << module;

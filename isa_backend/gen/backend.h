@@ -16,7 +16,6 @@ struct BackendOptions {
   Output output = Output::kBinary;    // What KernelCode::image holds; a binary is a GenKernel.
   std::optional<unsigned> width;      // 8, 16 or 32, where the kernel's sub-groups leave a choice.
   std::optional<unsigned> registers;  // Fewer than there are, to force spills.
-  bool may_tile = true;               // See KernelCode::tile.
   bool print_stages = false;          // To standard error.
 };
 

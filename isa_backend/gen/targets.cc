@@ -5,6 +5,11 @@
 #include "gpu_hw/product.h"
 
 namespace heddle::gen {
+namespace {
+
+constexpr std::string_view kIntelDriverFeature = "+intel-driver";
+
+}  // namespace
 
 std::vector<std::string> TargetNames() {
   std::vector<std::string> names;
@@ -45,5 +50,12 @@ std::optional<TargetInfo> FindTarget(std::string_view name) {
   }
   return target;
 }
+
+TargetInfo ForIntelDriver(TargetInfo target) {
+  target.processor_features = kIntelDriverFeature;
+  return target;
+}
+
+bool IsForIntelDriver(const TargetInfo& target) { return target.processor_features == kIntelDriverFeature; }
 
 }  // namespace heddle::gen

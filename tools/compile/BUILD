@@ -22,10 +22,44 @@ cc_test(
 )
 
 cc_library(
+    name = "intel_output",
+    srcs = ["intel_output.cc"],
+    hdrs = ["intel_output.h"],
+    deps = [
+        "//gpu_hw:product",
+        "//isa_backend/abi:gen_kernel",
+        "//isa_backend/compiler",
+        "//isa_backend/gen:listing",
+        "//isa_backend/gen:targets",
+        "//isa_backend/gen:zebin",
+        "//isa_backend/gen/isa:assembler",
+        "//isa_backend/gen/isa:decoder",
+        "//isa_backend/gen/isa:printer",
+        "//isa_backend/gen/isa:validator",
+        "//platform/base:status_macros",
+        "//platform/elf:elf_file",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "ocloc_command_line",
+    srcs = ["ocloc_command_line.cc"],
+    hdrs = ["ocloc_command_line.h"],
+    deps = [
+        ":command_line",
+        "//gpu_hw:product",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
     name = "main",
     srcs = ["main.cc"],
     deps = [
         ":command_line",
+        ":intel_output",
+        ":ocloc_command_line",
         "//isa_backend/abi:container",
         "//isa_backend/compiler",
         "//platform/base:status_macros",

@@ -18,6 +18,7 @@ Compiles an OpenCL C file ahead of time. FILE may also be a binary from an earli
   --emit=binary      a program for clCreateProgramWithBinary (default)
   --emit=asm         the device's assembly
   --emit=llvm        optimised LLVM IR
+  --kernel=NAME      leave out the other kernels
   -D NAME[=VALUE]    define a macro
   -I DIRECTORY       search there for included files
   -cl-std=CL3.0, -cl-fast-relaxed-math, -Werror, -w, ...
@@ -27,6 +28,16 @@ Compiles an OpenCL C file ahead of time. FILE may also be a binary from an earli
   --list-intrinsics  print how each builtin is lowered for the device
   --version          print the version
   --help             print this
+
+For Intel GPUs, FILE may also be assembly (*.asm), raw instructions (*.isa) or a zebin, and there are:
+
+  --emit=isa         the raw instructions of one kernel
+  --emit=zebin       a program for Intel's own driver
+  --asm=FILE         with --emit=zebin, put this assembly in place of the kernel's code
+  --stats            print each kernel's width, instructions, registers and spills to standard error
+
+  heddlec compile -file FILE -device NAME [-options OPTIONS] [-output NAME] [-out_dir DIR] [-output_no_suffix] [-q]
+                     write a zebin, as ocloc does
 )";
 
 namespace {
@@ -42,10 +53,13 @@ constexpr std::pair<std::string_view, Action> kActions[] = {
     {"--list-intrinsics", Action::kListIntrinsics},
 };
 
-constexpr std::pair<std::string_view, Output> kOutputs[] = {
-    {"binary", Output::kBinary}, {"asm", Output::kAssembly}, {"llvm", Output::kLlvm}};
+constexpr std::pair<std::string_view, Output> kOutputs[] = {{"binary", Output::kBinary},
+                                                            {"asm", Output::kAssembly},
+                                                            {"llvm", Output::kLlvm},
+                                                            {"isa", Output::kIsa},
+                                                            {"zebin", Output::kZebin}};
 
-constexpr std::string_view kOptionsWithValue[] = {"--device", "--emit", "-o", "-D", "-I"};
+constexpr std::string_view kOptionsWithValue[] = {"--device", "--emit", "--kernel", "--asm", "-o", "-D", "-I"};
 
 // The shell has split the words already, and the compiler will split them again.
 void AddBuildOption(std::string_view word, CompileRequest& request) {
@@ -59,10 +73,15 @@ absl::Status SetOption(std::string_view option, std::string_view value, CompileR
     request.device = value;
   } else if (option == "-o") {
     request.output_path = value;
+  } else if (option == "--kernel") {
+    request.kernel = value;
+  } else if (option == "--asm") {
+    request.assembly_path = value;
   } else if (option == "--emit") {
     const auto* found = std::ranges::find(kOutputs, value, [](const auto& entry) { return entry.first; });
     if (found == std::end(kOutputs)) {
-      return absl::InvalidArgumentError(absl::StrFormat("--emit takes binary, asm or llvm, not '%s'", value));
+      return absl::InvalidArgumentError(
+          absl::StrFormat("--emit takes binary, asm, llvm, isa or zebin, not '%s'", value));
     }
     request.output = found->second;
   } else {
@@ -78,6 +97,10 @@ absl::Status TakeArgument(std::span<const std::string_view>& arguments, CompileR
   for (const auto& [name, action] : kActions) {
     if (word != name) continue;
     request.action = action;
+    return absl::OkStatus();
+  }
+  if (word == "--stats") {
+    request.statistics = true;
     return absl::OkStatus();
   }
   for (const std::string_view option : kOptionsWithValue) {
@@ -104,8 +127,11 @@ absl::StatusOr<CompileRequest> ParseCommandLine(std::span<const std::string_view
   if (request.action != Action::kCompile) return request;
 
   if (request.input_path.empty()) return absl::InvalidArgumentError("no input file; --help explains the usage");
+  if (!request.assembly_path.empty() && request.output != Output::kZebin)
+    return absl::InvalidArgumentError("--asm needs --emit=zebin");
   if (request.output_path.empty()) {
-    if (request.output == Output::kBinary) return absl::InvalidArgumentError("no output file; name one with -o");
+    if (request.output != Output::kAssembly && request.output != Output::kLlvm)
+      return absl::InvalidArgumentError("no output file; name one with -o");
     request.output_path = "-";
   }
   return request;

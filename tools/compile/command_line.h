@@ -10,14 +10,18 @@ namespace heddle::tools {
 
 struct CompileRequest {
   enum class Action { kCompile, kHelp, kVersion, kListDevices, kListIntrinsics };
-  enum class Output { kBinary, kAssembly, kLlvm };
+  enum class Output { kBinary, kAssembly, kLlvm, kIsa, kZebin };
 
   Action action = Action::kCompile;
   Output output = Output::kBinary;
   std::string device = "host";
-  std::string input_path;     // "-" is standard input.
-  std::string output_path;    // "-" is standard output.
-  std::string build_options;  // As clBuildProgram takes them.
+  std::string input_path;        // "-" is standard input.
+  std::string output_path;       // "-" is standard output.
+  std::string build_options;     // As clBuildProgram takes them.
+  std::string output_directory;  // To be made if it is missing.
+  std::string kernel;            // The only one to keep.
+  std::string assembly_path;     // Of code to put in place of the kernel's.
+  bool statistics = false;
 };
 
 extern const char kCompileUsage[];

@@ -18,18 +18,22 @@
 #include "platform/base/version.h"
 #include "platform/os/files.h"
 #include "tools/compile/command_line.h"
+#include "tools/compile/intel_output.h"
+#include "tools/compile/ocloc_command_line.h"
 #include "tools/user_directory.h"
 
 namespace heddle::tools {
 namespace {
+
+using Output = CompileRequest::Output;
 
 absl::Status Print(std::string_view text) {
   const bool written = std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
   return written ? absl::OkStatus() : absl::ErrnoToStatus(errno, "cannot write to standard output");
 }
 
-absl::StatusOr<ProgramBinary> BuildInput(const CompileRequest& request, const TargetInfo& target) {
-  ASSIGN_OR_RETURN(std::string contents, os::ReadFile(request.input_path == "-" ? "/dev/stdin" : request.input_path));
+absl::StatusOr<ProgramBinary> BuildInput(const CompileRequest& request, const TargetInfo& target,
+                                         std::string contents) {
   compiler::BuildResult result;
   if (contents.starts_with(ELFMAG)) {
     ASSIGN_OR_RETURN(const ProgramBinary binary, ReadContainer(contents));
@@ -47,29 +51,74 @@ absl::StatusOr<ProgramBinary> BuildInput(const CompileRequest& request, const Ta
   return std::move(result.binary);
 }
 
-absl::StatusOr<std::string> Emit(CompileRequest::Output output, const TargetInfo& target, ProgramBinary program) {
-  switch (output) {
-    case CompileRequest::Output::kAssembly:
+absl::Status KeepKernel(const std::string& name, ProgramBinary& program) {
+  std::erase_if(program.kernels, [&](const KernelAbi& kernel) { return kernel.name != name; });
+  program.native_code.clear();
+  if (!program.kernels.empty()) return absl::OkStatus();
+  return absl::NotFoundError(absl::StrCat("there is no kernel '", name, "'"));
+}
+
+absl::StatusOr<std::string> Emit(const CompileRequest& request, const TargetInfo& target, ProgramBinary program) {
+  switch (request.output) {
+    case Output::kAssembly:
       return compiler::ListKernels(target, program, compiler::Listing::kAssembly);
-    case CompileRequest::Output::kLlvm:
+    case Output::kLlvm:
       return compiler::ListKernels(target, program, compiler::Listing::kLlvm);
-    case CompileRequest::Output::kBinary:
+    case Output::kBinary:
       RETURN_IF_ERROR(compiler::AddNativeCode(target, program));
       return WriteContainer(program);
+    case Output::kIsa:
+      return EmitIsa(target, program);
+    case Output::kZebin: {
+      if (request.assembly_path.empty()) return EmitZebin(target, program, std::nullopt);
+      ASSIGN_OR_RETURN(const std::string assembly, os::ReadFile(request.assembly_path));
+      return EmitZebin(target, program, assembly);
+    }
   }
 }
 
-absl::Status Compile(const CompileRequest& request, const TargetInfo& target) {
-  if (std::error_code absent; std::filesystem::equivalent(request.input_path, request.output_path, absent)) {
-    return absl::InvalidArgumentError(absl::StrCat("the output would overwrite the input, '", request.input_path, "'"));
+absl::StatusOr<std::string> Translate(const CompileRequest& request, const TargetInfo& target, std::string contents) {
+  const bool is_assembly = request.input_path.ends_with(".asm");
+  const bool is_code = request.input_path.ends_with(".isa") || IsZebin(contents);
+  const bool needs_intel = is_assembly || is_code || request.statistics || request.output == Output::kIsa ||
+                           request.output == Output::kZebin;
+  if (needs_intel && target.architecture != Architecture::kIntelGen) {
+    return absl::InvalidArgumentError("that needs an Intel GPU as the device, such as --device=skl");
   }
-  ASSIGN_OR_RETURN(ProgramBinary program, BuildInput(request, target));
-  ASSIGN_OR_RETURN(const std::string output, Emit(request.output, target, std::move(program)));
+  if (is_assembly)
+    return request.output == Output::kIsa ? Assemble(target, contents)
+                                          : absl::InvalidArgumentError("assembly needs --emit=isa");
+  if (is_code)
+    return request.output == Output::kAssembly ? Disassemble(target, contents)
+                                               : absl::InvalidArgumentError("machine code needs --emit=asm");
+
+  ASSIGN_OR_RETURN(ProgramBinary program, BuildInput(request, target, std::move(contents)));
+  if (!request.kernel.empty()) RETURN_IF_ERROR(KeepKernel(request.kernel, program));
+  if (request.statistics) {
+    ASSIGN_OR_RETURN(const std::string lines, ListStatistics(target, program, request.output == Output::kZebin));
+    std::fputs(lines.c_str(), stderr);
+  }
+  return Emit(request, target, std::move(program));
+}
+
+absl::Status Compile(const CompileRequest& request, const TargetInfo& target) {
+  for (const std::string& input : {request.input_path, request.assembly_path}) {
+    if (std::error_code absent; std::filesystem::equivalent(input, request.output_path, absent)) {
+      return absl::InvalidArgumentError(absl::StrCat("the output would overwrite the input, '", input, "'"));
+    }
+  }
+  ASSIGN_OR_RETURN(std::string contents, os::ReadFile(request.input_path == "-" ? "/dev/stdin" : request.input_path));
+  ASSIGN_OR_RETURN(const std::string output, Translate(request, target, std::move(contents)));
+  // A failure shows when the file is written.
+  if (std::error_code ignored; !request.output_directory.empty())
+    std::filesystem::create_directories(request.output_directory, ignored);
   return request.output_path == "-" ? Print(output) : os::WriteFile(request.output_path, output);
 }
 
 absl::Status Run(std::span<const std::string_view> arguments) {
-  ASSIGN_OR_RETURN(const CompileRequest request, ParseCommandLine(arguments));
+  const bool is_ocloc = !arguments.empty() && arguments.front() == "compile";
+  ASSIGN_OR_RETURN(const CompileRequest request,
+                   is_ocloc ? ParseOclocCommandLine(arguments.subspan(1)) : ParseCommandLine(arguments));
   using Action = CompileRequest::Action;
   if (request.action == Action::kHelp) return Print(kCompileUsage);
   if (request.action == Action::kVersion) return Print(absl::StrCat("heddlec ", kVersion, "\n"));

@@ -29,7 +29,7 @@ bool IsHalf(const Value* value) { return value->getType()->isHalfTy(); }
 
 bool MayApproximate(const Instruction& instruction) {
   return instruction.getType()->isFloatTy() &&
-         (instruction.hasApproxFunc() ||
+         (instruction.hasApproxFunc() || instruction.hasAllowReciprocal() ||
           llvm::cast<llvm::FPMathOperator>(instruction).getFPAccuracy() >= kApproximateUlps);
 }
 

@@ -104,10 +104,11 @@ class Ids {
 
 }  // namespace
 
-Grid ChooseGrid(const llvm::Function& kernel, const KernelAbi& abi, const LaunchAssumptions& assumptions, bool may_tile,
-                std::optional<unsigned> width) {
+Grid ChooseGrid(const llvm::Function& kernel, const KernelAbi& abi, const LaunchAssumptions& assumptions,
+                bool for_intel_driver, std::optional<unsigned> width) {
   Grid grid = {.local_size = assumptions.local_size,
-               .is_tiled = may_tile && !abi.observes_groups && !assumptions.local_size};
+               .is_tiled = !for_intel_driver && !abi.observes_groups && !assumptions.local_size,
+               .has_all_local_ids = for_intel_driver};
   if (grid.is_tiled) grid.local_size = ChooseTile(assumptions);
   if (abi.required_sub_group_size != 0 || UsesSubGroups(kernel)) width = abi.sub_group_size;
   grid.width = width.value_or(WidthFor(grid.local_size));

@@ -15,6 +15,7 @@ struct Grid {
   bool width_is_fixed = false;       // Otherwise narrower threads compute the same.
   std::optional<Extent> local_size;  // Of the groups that are dispatched.
   bool is_tiled = false;             // Those groups are the compiler's choice, and may overhang the grid.
+  bool has_all_local_ids = false;    // Threads are given those that they do not read, too.
 
   // Every lane of every thread has a work-item, and they are neighbours in the first dimension.
   bool HasWholeRows() const { return local_size && (*local_size)[0] % width == 0; }
@@ -22,8 +23,8 @@ struct Grid {
 };
 
 // The widest threads that suit the kernel, which has been flattened. `width` overrides a free choice.
-Grid ChooseGrid(const llvm::Function& kernel, const KernelAbi& abi, const LaunchAssumptions& assumptions, bool may_tile,
-                std::optional<unsigned> width);
+Grid ChooseGrid(const llvm::Function& kernel, const KernelAbi& abi, const LaunchAssumptions& assumptions,
+                bool for_intel_driver, std::optional<unsigned> width);
 
 // Expresses all ids by group ids, local ids and the lane, and ends the work-items that overhang the grid.
 void LowerIds(llvm::Function& kernel, const Grid& grid, const LaunchAssumptions& assumptions);

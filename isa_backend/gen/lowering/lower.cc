@@ -37,7 +37,7 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   llvm::Function& kernel = *result.function;
   const bool small_buffers = request.assumptions.small_buffers;
 
-  result.grid = ChooseGrid(kernel, request.abi, request.assumptions, options.may_tile, options.width);
+  result.grid = ChooseGrid(kernel, request.abi, request.assumptions, options.for_intel_driver, options.width);
   LowerIds(kernel, result.grid, request.assumptions);
   LaunchAssumptions dispatched = request.assumptions;
   dispatched.local_size = result.grid.local_size;

@@ -13,8 +13,8 @@ namespace heddle::gen::lowering {
 
 struct Options {
   std::optional<unsigned> width;  // In place of the compiler's choice, where the kernel leaves one.
-  bool may_tile = true;           // The launch may be in groups of the compiler's choice.
-  bool print_stages = false;      // To standard error.
+  bool for_intel_driver = false;
+  bool print_stages = false;  // To standard error.
 };
 
 struct LoweredKernel {

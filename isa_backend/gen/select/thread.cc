@@ -20,13 +20,15 @@ constexpr uint32_t kScratchOffsetMask = ~0x3ffu;
 Thread::Thread(const Context& context, const llvm::Function& kernel, const std::vector<uint32_t>& pushed_dwords)
     : context_(context) {
   machine::Builder& builder = context.builder;
-  uint32_t address = hw::kRegisterBytes;
+  unsigned dimensions = context.grid.has_all_local_ids ? 3 : 0;
   for (const llvm::Instruction& instruction : llvm::instructions(kernel)) {
-    if (ir::CalledPrimitive(instruction) != Primitive::kLocalId) continue;
-    while (local_ids_.size() <= ir::LiteralOperand(instruction)) {
-      local_ids_.push_back(builder.Share(builder.Input(Type::kUW, address, false)));
-      address += builder.program().variables[local_ids_.back().variable].bytes;
-    }
+    if (ir::CalledPrimitive(instruction) == Primitive::kLocalId)
+      dimensions = std::max(dimensions, ir::LiteralOperand(instruction) + 1);
+  }
+  uint32_t address = hw::kRegisterBytes;
+  while (local_ids_.size() < dimensions) {
+    local_ids_.push_back(builder.Share(builder.Input(Type::kUW, address, false)));
+    address += builder.program().variables[local_ids_.back().variable].bytes;
   }
   for (const uint32_t index : pushed_dwords) {
     arguments_[index] = builder.Input(Type::kD, address, true);

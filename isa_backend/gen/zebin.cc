@@ -1,0 +1,193 @@
+// A zebin is an ELF file with a section of code for each kernel, and one of YAML that says what each needs at dispatch.
+#include "isa_backend/gen/zebin.h"
+
+#include <algorithm>
+#include <bit>
+#include <deque>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "isa_backend/abi/gen_kernel.h"
+#include "platform/base/arithmetic.h"
+#include "platform/base/status_macros.h"
+#include "platform/elf/elf_file.h"
+
+namespace heddle::gen {
+namespace {
+
+using absl::StrAppendFormat;
+using absl::StrFormat;
+
+constexpr uint16_t kIntelGraphicsMachine = 205;
+constexpr uint32_t kZeInfoSection = 0xff000011;
+constexpr uint32_t kSmallestScratchBytes = 1024;
+// The hardware prefetches this far past the last instruction.
+constexpr size_t kPrefetchBytes = 128;
+
+// A field of LaunchHeader, which the driver gives as dwords.
+struct HeaderField {
+  const char* name;
+  uint32_t offset;
+  uint32_t pitch;
+  uint32_t dimensions;
+};
+constexpr HeaderField kHeaderFields[] = {
+    {"global_id_offset", offsetof(LaunchHeader, global_offset), 8, 3},
+    {"global_size", offsetof(LaunchHeader, global_size), 8, 3},
+    {"group_count", offsetof(LaunchHeader, num_groups), 8, 3},
+    {"local_size", offsetof(LaunchHeader, local_size), 4, 3},
+    {"work_dimensions", offsetof(LaunchHeader, work_dim), 4, 1},
+};
+
+// The note that names the family of GPUs, by the driver's number for it.
+std::string CompatibilityNote(const hw::Generation& generation) {
+  struct {
+    Elf64_Nhdr header = {.n_namesz = 8, .n_descsz = 4, .n_type = 2};
+    char owner[8] = "IntelGT";
+    uint32_t family;
+  } const note = {.family = generation.id == hw::GenerationId::kGen9 ? 12u : 18u};
+  return {reinterpret_cast<const char*>(&note), sizeof note};
+}
+
+class KernelInfo {
+ public:
+  KernelInfo(const KernelAbi& abi, const KernelCode& code, const GenKernel& kernel)
+      : abi_(abi), code_(code), kernel_(kernel) {}
+
+  std::string Write() {
+    StrAppendFormat(&text_, "  - name: %s\n", abi_.name);
+    Environment();
+    text_ += "    payload_arguments:\n";
+    for (const HeaderField& field : kHeaderFields) Field(field);
+    for (uint32_t index = 0; index < abi_.arguments.size(); ++index) Argument(index, abi_.arguments[index]);
+    text_ += "    per_thread_payload_arguments:\n";
+    Entry("local_id", 0, kernel_.local_id_dimensions * RoundUp(code_.simd_width * 2, hw::kRegisterBytes));
+    if (!kernel_.surfaces.empty()) text_ += "    binding_table_indices:\n";
+    for (size_t index = 0; index < kernel_.surfaces.size(); ++index) {
+      StrAppendFormat(&text_, "      - bti_value: %d\n        arg_index: %d\n", index,
+                      kernel_.surfaces[index].argument);
+    }
+    if (code_.private_bytes != 0) {
+      StrAppendFormat(
+          &text_,
+          "    per_thread_memory_buffers:\n      - type: scratch\n        usage: single_space\n        size: %d\n",
+          std::bit_ceil(std::max<uint64_t>(code_.private_bytes, kSmallestScratchBytes)));
+    }
+    return text_;
+  }
+
+ private:
+  void Environment() {
+    StrAppendFormat(
+        &text_,
+        "    execution_env:\n      grf_count: %d\n      simd_size: %d\n      barrier_count: %d\n      slm_size: %d\n",
+        hw::kRegisterCount, code_.simd_width, kernel_.uses_barrier, abi_.local_bytes);
+    if (abi_.required_local_size)
+      StrAppendFormat(&text_, "      required_work_group_size: [ %s ]\n",
+                      absl::StrJoin(*abi_.required_local_size, ", "));
+  }
+
+  void Entry(const char* type, uint32_t offset, uint32_t size) {
+    StrAppendFormat(&text_, "      - arg_type: %s\n        offset: %d\n        size: %d\n", type, offset, size);
+  }
+
+  // Where a byte of the argument block is in the cross-thread data, if it is pushed.
+  std::optional<uint32_t> Pushed(uint32_t offset) const {
+    const auto found = std::ranges::find(kernel_.pushed_dwords, offset / 4);
+    if (found == kernel_.pushed_dwords.end()) return std::nullopt;
+    return (found - kernel_.pushed_dwords.begin()) * 4 + offset % 4;
+  }
+
+  void Field(const HeaderField& field) {
+    uint32_t count = 0;
+    while (count < field.dimensions && Pushed(field.offset + count * field.pitch)) ++count;
+    if (count != 0) Entry(field.name, *Pushed(field.offset), count * 4);
+  }
+
+  void Pointer(uint32_t index, uint32_t offset, uint32_t size, const char* mode, const char* space) {
+    Entry("arg_bypointer", offset, size);
+    StrAppendFormat(
+        &text_, "        arg_index: %d\n        addrmode: %s\n        addrspace: %s\n        access_type: readwrite\n",
+        index, mode, space);
+  }
+
+  void ValuePart(uint32_t index, uint32_t offset, uint32_t size, uint32_t source_offset) {
+    Entry("arg_byvalue", offset, size);
+    StrAppendFormat(&text_, "        arg_index: %d\n        source_offset: %d\n", index, source_offset);
+  }
+
+  // The driver counts the arguments by their entries, so an unused one gets a place after those that the code reads.
+  uint32_t PlaceOf(uint32_t offset) const {
+    return Pushed(offset).value_or(RoundUp<uint32_t>(kernel_.pushed_dwords.size() * 4, 8));
+  }
+
+  void Argument(uint32_t index, const KernelArgument& argument) {
+    if (argument.kind == ArgumentKind::kValue) {
+      for (uint32_t byte = 0; byte < argument.size; byte += 4) {
+        const uint32_t offset = argument.offset + byte;
+        if (byte == 0 || Pushed(offset)) ValuePart(index, PlaceOf(offset), std::min(argument.size - byte, 4u), byte);
+      }
+    } else if (argument.kind == ArgumentKind::kLocal) {
+      Pointer(index, PlaceOf(argument.offset), 4, "slm", "local");
+      StrAppendFormat(&text_, "        slm_alignment: %d\n", kMaxTypeAlignment);
+    } else {
+      const char* space = argument.kind == ArgumentKind::kConstant ? "constant" : "global";
+      if (std::ranges::count(kernel_.surfaces, GenSurface{.argument = index}) != 0)
+        Pointer(index, 0, 0, "stateful", space);
+      const bool is_low_half_only = Pushed(argument.offset) && !Pushed(argument.offset + 4);
+      Pointer(index, PlaceOf(argument.offset), is_low_half_only ? 4 : 8, "stateless", space);
+    }
+  }
+
+  const KernelAbi& abi_;
+  const KernelCode& code_;
+  const GenKernel& kernel_;
+  std::string text_;
+};
+
+// What the kernel does that a zebin cannot express, or null.
+const char* FindObstacle(const KernelAbi& abi, const GenKernel& kernel) {
+  if (abi.uses_printf) return "calls printf";
+  if (!kernel.constants.empty()) return "reads program-scope constants, as some math functions do";
+  if (std::ranges::count(kernel.surfaces, GenSurface::Kind::kArgumentBlock, &GenSurface::kind) != 0) {
+    return "indexes a struct argument at run time or reads over 512 bytes of arguments";
+  }
+  // The driver fills in a pointer from its low half on, and copies a value in whole dwords of its own.
+  const auto is_pushed = [&](uint32_t offset) { return std::ranges::count(kernel.pushed_dwords, offset / 4) != 0; };
+  for (const KernelArgument& argument : abi.arguments) {
+    if (argument.kind != ArgumentKind::kValue && argument.size == 8 && is_pushed(argument.offset + 4) &&
+        !is_pushed(argument.offset)) {
+      return "reads only the high half of a pointer";
+    }
+    if (argument.kind > ArgumentKind::kLocal) return "takes an image or a sampler";
+    if (argument.offset % 4 != 0 && argument.offset % 4 + argument.size > 4)
+      return "has a struct argument that straddles dwords";
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> WriteZebin(const hw::Generation& generation, std::span<const KernelAbi> kernels,
+                                       std::span<const KernelCode> code) {
+  elf::File file = {.type = ET_REL, .machine = kIntelGraphicsMachine};
+  std::deque<std::string> kept;  // What the sections refer to.
+  std::string info = "---\nversion: '1.20'\nkernels:\n";
+  for (size_t i = 0; i < kernels.size(); ++i) {
+    ASSIGN_OR_RETURN(GenKernel kernel, ReadGenKernel(code[i].image));
+    if (const char* obstacle = FindObstacle(kernels[i], kernel)) {
+      return absl::UnimplementedError(
+          StrFormat("kernel '%s' cannot go into a zebin: it %s", kernels[i].name, obstacle));
+    }
+    info += KernelInfo(kernels[i], code[i], kernel).Write();
+    kernel.instructions.resize(
+        RoundUp<size_t>(kernel.instructions.size() + kPrefetchBytes, generation.cache_line_bytes));
+    file.sections.push_back(
+        {kept.emplace_back(".text." + kernels[i].name), kept.emplace_back(std::move(kernel.instructions))});
+  }
+  file.sections.push_back({".ze_info", kept.emplace_back(info + "...\n"), kZeInfoSection});
+  file.sections.push_back({".note.intelgt.compat", kept.emplace_back(CompatibilityNote(generation)), SHT_NOTE});
+  return elf::Write(file);
+}
+
+}  // namespace heddle::gen
