@@ -54,6 +54,7 @@ cc_library(
     deps = [
         "//gpu_hw:product",
         "//isa_backend/abi:target_info",
+        "//isa_backend/builtins:features",
     ],
 )
 

@@ -1,13 +1,23 @@
 #include "isa_backend/gen/targets.h"
 
 #include <algorithm>
+#include <span>
 
 #include "gpu_hw/product.h"
+#include "isa_backend/builtins/features.h"
 
 namespace heddle::gen {
 namespace {
 
 constexpr std::string_view kIntelDriverFeature = "+intel-driver";
+
+std::vector<std::string> Supported(std::span<const char* const> of_library, const hw::Generation& generation) {
+  std::vector<std::string> names(of_library.begin(), of_library.end());
+  std::erase_if(names, [&](const std::string& name) {
+    return name.starts_with("cl_khr_int64_") || (name.ends_with("_fp64") && !generation.has_double);
+  });
+  return names;
+}
 
 }  // namespace
 
@@ -23,7 +33,7 @@ std::optional<TargetInfo> FindTarget(std::string_view name) {
   const hw::Product* product = hw::FindProduct(name);
   if (!product) return std::nullopt;
   const hw::Generation& generation = *product->generation;
-  TargetInfo target = {
+  return TargetInfo{
       .name = std::string(product->name),
       .architecture = Architecture::kIntelGen,
       .processor = std::string(generation.name),
@@ -38,17 +48,9 @@ std::optional<TargetInfo> FindTarget(std::string_view name) {
       .sub_group_sizes = {8, 16, 32},
       // Programs that name no size, such as CLBlast, assume this one on Intel GPUs.
       .default_sub_group_size = 8,
-      .extensions = {"cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics",
-                     "cl_khr_global_int32_extended_atomics", "cl_khr_local_int32_base_atomics",
-                     "cl_khr_local_int32_extended_atomics", "cl_khr_subgroups", "cl_intel_required_subgroup_size",
-                     "cl_intel_subgroups"},
-      .c_features = {"__opencl_c_int64", "__opencl_c_subgroups"},
+      .extensions = Supported(builtins::kExtensions, generation),
+      .c_features = Supported(builtins::kFeatures, generation),
   };
-  if (generation.has_double) {
-    target.extensions.emplace_back("cl_khr_fp64");
-    target.c_features.emplace_back("__opencl_c_fp64");
-  }
-  return target;
 }
 
 TargetInfo ForIntelDriver(TargetInfo target) {

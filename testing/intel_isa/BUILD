@@ -1,5 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
+exports_files(["variety.cl"])
+
 cc_library(
     name = "intel_tools",
     testonly = True,

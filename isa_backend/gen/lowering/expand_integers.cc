@@ -228,6 +228,9 @@ void ExpandIntegerOperations(llvm::Function& function, const hw::Generation& gen
       Value* operand = instruction.getOperand(0);
       return llvm::isa<llvm::UndefValue>(operand) ? llvm::Constant::getNullValue(operand->getType()) : operand;
     }
+    if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
+      return llvm::FindInsertedValue(part->getAggregateOperand(), part->getIndices());
+    }
     if (instruction.isIntDivRem()) return ExpandDivision(builder, llvm::cast<llvm::BinaryOperator>(instruction));
     auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
     return call ? ExpandIntrinsic(builder, *call, generation) : nullptr;

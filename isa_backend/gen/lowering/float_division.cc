@@ -57,13 +57,18 @@ Value* Step(IRBuilderBase& builder, Value* x, Value* steps) {
   return builder.CreateBitCast(builder.CreateAdd(bits, builder.CreateSExt(steps, bits->getType())), x->getType());
 }
 
-// Newton's method for the reciprocal, then Markstein's correction of the quotient by its exact residual. It is
-// correctly rounded while nothing overflows or underflows.
-Value* RefinedQuotient(IRBuilderBase& builder, Value* a, Value* b) {
+// By Newton's method, which rounds correctly unless the significand of `b` is all ones.
+Value* Reciprocal(IRBuilderBase& builder, Value* b) {
   Value* reciprocal = Estimate(builder, Native::kReciprocal, b);
-  for (int step = Format(a).is_double ? 3 : 1; step > 0; --step) {
-    reciprocal = Fma(builder, Residual(builder, FloatLike(a, 1), b, reciprocal), reciprocal, reciprocal);
+  for (int step = Format(b).is_double ? 3 : 1; step > 0; --step) {
+    reciprocal = Fma(builder, Residual(builder, FloatLike(b, 1), b, reciprocal), reciprocal, reciprocal);
   }
+  return reciprocal;
+}
+
+// Markstein's correction by the exact residual. It rounds correctly if the reciprocal does and nothing overflows or
+// underflows.
+Value* RefinedQuotient(IRBuilderBase& builder, Value* a, Value* b, Value* reciprocal) {
   Value* quotient = builder.CreateFMul(a, reciprocal);
   for (int step = 0; step < 2; ++step) quotient = Fma(builder, Residual(builder, a, b, quotient), reciprocal, quotient);
   return quotient;
@@ -110,7 +115,10 @@ Value* QuotientOfAnything(IRBuilderBase& builder, Value* signed_a, Value* signed
       builder.CreateSelect(is_less, builder.CreateFAdd(top.significand, top.significand), top.significand);
   Value* exponent = builder.CreateAdd(builder.CreateSub(top.exponent, bottom.exponent),
                                       builder.CreateSExt(is_less, builder.getInt32Ty()));
-  Value* quotient = RefinedQuotient(builder, dividend, bottom.significand);
+  const double ulp = std::ldexp(1, -Format(a).fraction_bits);
+  Value* reciprocal = builder.CreateSelect(builder.CreateFCmpOEQ(bottom.significand, FloatLike(b, 2 - ulp)),
+                                           FloatLike(b, (1 + ulp) / 2), Reciprocal(builder, bottom.significand));
+  Value* quotient = RefinedQuotient(builder, dividend, bottom.significand, reciprocal);
   Value* ordinary = Scale(builder, quotient, Residual(builder, dividend, bottom.significand, quotient), exponent);
 
   // With a zero, an infinity or a NaN, the size of the other operand does not matter.
@@ -139,11 +147,15 @@ Value* ExactQuotient(IRBuilderBase& builder, Value* a, Value* b) {
   // Between these, the quotient and its residuals are normal floats. A NaN passes, and comes out as one.
   constexpr double kLeast = 0x1p-50;
   constexpr double kGreatest = 0x1p50;
-  Value* quick = RefinedQuotient(builder, a, b);
+  Value* quick = RefinedQuotient(builder, a, b, Reciprocal(builder, b));
   Value* least = builder.CreateMinNum(Magnitude(builder, a), Magnitude(builder, b));
   Value* greatest = builder.CreateMaxNum(Magnitude(builder, a), Magnitude(builder, b));
   Value* is_extreme = builder.CreateOr(builder.CreateFCmpOLT(least, FloatLike(a, kLeast)),
                                        builder.CreateFCmpOGT(greatest, FloatLike(a, kGreatest)));
+
+  Value* low_bits = builder.CreateTrunc(AsBits(builder, b), builder.getInt16Ty());
+  is_extreme =
+      builder.CreateOr(is_extreme, builder.CreateICmpEQ(low_bits, IntLike(low_bits, -1)));  // It may be all ones.
 
   const llvm::BasicBlock::iterator rest = builder.GetInsertPoint();
   llvm::BasicBlock* before = builder.GetInsertBlock();

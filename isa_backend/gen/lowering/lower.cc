@@ -60,7 +60,8 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
 
   ExpandFloatOperations(kernel);
   ExpandIntegerOperations(kernel, generation);
-  passes.Run(kernel, "early-cse,adce");
+  // Nothing that folds constants: it would hide the placed addresses in constant expressions again.
+  passes.Run(kernel, "adce");
   RETURN_IF_ERROR(SplitIntegers(kernel));
   // Not instcombine, which would bring back what has just been expanded.
   passes.Run(kernel, "instsimplify,early-cse,bdce,adce,loop-mssa(licm<no-allowspeculation>),instsimplify");

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//isa_backend/gen:__subpackages__"])
 
@@ -77,6 +77,15 @@ cc_library(
     srcs = ["flow.cc"],
     hdrs = ["flow.h"],
     deps = [":program"],
+)
+
+cc_test(
+    name = "flow_test",
+    srcs = ["flow_test.cc"],
+    deps = [
+        ":flow",
+        "//third_party:gtest_main",
+    ],
 )
 
 cc_library(

@@ -1,0 +1,136 @@
+// The operations that the back end builds from others, against the host's own arithmetic, bit for bit.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <random>
+
+#include "gtest/gtest.h"
+#include "testing/device/fixture.h"
+
+namespace heddle {
+namespace {
+
+constexpr size_t kCount = 1 << 14;
+
+template <typename T>
+using BitsOf = std::conditional_t<sizeof(T) == 8, uint64_t, std::conditional_t<sizeof(T) == 4, uint32_t, uint16_t>>;
+
+// Any bits, short numbers, long runs of ones or zeros, which are where rounding is hard, and special values.
+template <typename T>
+std::vector<T> Operands(uint32_t seed) {
+  std::mt19937_64 random(seed);
+  std::vector<T> values(kCount);
+  for (T& value : values) {
+    const uint64_t bits = random();
+    const uint64_t run = ~uint64_t{0} >> (64 - sizeof(T) * 8) >> random() % (sizeof(T) * 8);
+    const uint64_t variants[] = {bits, bits & run, bits | run, bits & ~run, (bits & ~run) + 1, run};
+    value = std::bit_cast<T>(static_cast<BitsOf<T>>(variants[random() % std::size(variants)]));
+    if constexpr (std::is_floating_point_v<T>) {
+      using Limits = std::numeric_limits<T>;
+      const T special[] = {0, Limits::infinity(), Limits::min(), Limits::max(), Limits::denorm_min(), 1, 0.5, 2.5};
+      int unused = 0;
+      if (random() % 2 == 0) value = std::ldexp(std::frexp(value, &unused), static_cast<int>(random() % 70) - 4);
+      if (random() % 16 == 0) value = std::copysign(special[random() % std::size(special)], value);
+    }
+  }
+  return values;
+}
+
+class Arithmetic : public DeviceTest {
+ protected:
+  bool HasDoubles() { return Query<cl_device_fp_config>(clGetDeviceInfo, device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0; }
+
+  // `expression` is OpenCL C in a and b, which have the type named `type`.
+  template <typename T, typename Reference>
+  void Check(const std::string& type, const std::string& expression, Reference reference) {
+    using Result = decltype(reference(T(), T()));
+    std::vector<T> a = Operands<T>(1);
+    std::vector<T> b = Operands<T>(2);
+    std::vector<Result> results(kCount);
+    const auto upload = [&](auto& data) {
+      return Create(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, kCount * sizeof(data[0]), data.data());
+    };
+    const cl_mem output = upload(results);
+    const cl_kernel kernel = BuildKernel("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\ntypedef " + type +
+                                             " T;\n"
+                                             "kernel void k(global T* as, global T* bs, global char* results) {\n"
+                                             "  size_t i = get_global_id(0); T a = as[i], b = bs[i];\n"
+                                             "  ((global __typeof__(" +
+                                             expression + ")*)results)[i] = " + expression + ";\n}",
+                                         "-cl-fp32-correctly-rounded-divide-sqrt");
+    SetArguments(kernel, upload(a), upload(b), output);
+    EXPECT_CL(Launch(kernel, {kCount}));
+    EXPECT_CL(
+        clEnqueueReadBuffer(queue, output, CL_TRUE, 0, kCount * sizeof(Result), results.data(), 0, nullptr, nullptr));
+    for (size_t i = 0; i < kCount; ++i) {
+      const Result expected = reference(a[i], b[i]);
+      if (std::isnan(static_cast<double>(expected)) && std::isnan(static_cast<double>(results[i]))) continue;
+      ASSERT_EQ(std::bit_cast<BitsOf<Result>>(results[i]), std::bit_cast<BitsOf<Result>>(expected))
+          << expression << " of " << type << std::hex << " 0x" << std::bit_cast<BitsOf<T>>(a[i]) << ", 0x"
+          << std::bit_cast<BitsOf<T>>(b[i]);
+    }
+  }
+
+  template <typename T>
+  void CheckFloats(const std::string& type) {
+    Check<T>(type, "a / b", [](T a, T b) { return a / b; });
+    Check<T>(type, "sqrt(a)", [](T a, T) { return std::sqrt(a); });
+    Check<T>(type, "floor(a)", [](T a, T) { return std::floor(a); });
+    Check<T>(type, "ceil(a)", [](T a, T) { return std::ceil(a); });
+    Check<T>(type, "trunc(a)", [](T a, T) { return std::trunc(a); });
+    Check<T>(type, "rint(a)", [](T a, T) { return std::rint(a); });
+    Check<T>(type, "(half)a", [](T a, T) { return static_cast<_Float16>(a); });
+    Check<T>(type, "fabs(a) < 0x1p63f ? (long)a : 1",
+             [](T a, T) { return std::abs(a) < 0x1p63 ? static_cast<int64_t>(a) : 1; });
+    Check<T>(type, "!(a < b) + 2 * islessgreater(a, b) + 4 * isnormal(a) + 8 * isunordered(a, b)", [](T a, T b) {
+      return !(a < b) + 2 * std::islessgreater(a, b) + 4 * std::isnormal(a) + 8 * std::isunordered(a, b);
+    });
+    Check<int64_t>("long", "(" + type + ")a", [](int64_t a, int64_t) { return static_cast<T>(a); });
+    Check<uint64_t>("ulong", "(" + type + ")a", [](uint64_t a, uint64_t) { return static_cast<T>(a); });
+  }
+
+  template <typename T>
+  void CheckIntegers(const std::string& type) {
+    using Wide = std::conditional_t<std::is_signed_v<T>, __int128, unsigned __int128>;
+    constexpr int kBits = sizeof(T) * 8;
+    const auto cast = [&](const std::string& expression) { return "(T)(" + expression + ")"; };
+    Check<T>(type, cast("a / (b >> 1 | 1) ^ a % (b | 1)"),
+             [](T a, T b) -> T { return Wide{a} / (b >> 1 | 1) ^ Wide { a } % (b | 1); });
+    Check<T>(type, cast("a / 7 ^ a % 1000 ^ a / 16 ^ a / (T)-3"),
+             [](T a, T) -> T { return a / 7 ^ a % 1000 ^ a / 16 ^ a / static_cast<T>(-3); });
+    Check<T>(type, "mul_hi(a, b)", [](T a, T b) -> T { return Wide{a} * b >> kBits; });
+    Check<T>(type, cast("a >> (b & (8 * sizeof(T) - 1)) ^ a * b ^ (a < b)"),
+             [](T a, T b) -> T { return a >> (b & (kBits - 1)) ^ Wide { a } * b ^ (a < b); });
+    Check<T>(type, "rotate(a, b)", [](T a, T b) -> T { return std::rotl<BitsOf<T>>(a, b & (kBits - 1)); });
+    Check<T>(type, cast("clz(a) + 128 * popcount(b)"),
+             [](T a, T b) -> T { return std::countl_zero<BitsOf<T>>(a) + 128 * std::popcount<BitsOf<T>>(b); });
+    Check<T>(type, "sub_sat(a, b)", [](T a, T b) -> T {
+      return std::clamp<__int128>(__int128{a} - b, std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
+    });
+  }
+};
+
+TEST_F(Arithmetic, Floats) { CheckFloats<float>("float"); }
+
+TEST_F(Arithmetic, Doubles) {
+  if (!HasDoubles()) GTEST_SKIP() << "the device has no doubles";
+  CheckFloats<double>("double");
+}
+
+TEST_F(Arithmetic, Halves) {
+  Check<_Float16>("half", "a * b", [](_Float16 a, _Float16 b) -> _Float16 { return a * b; });
+  Check<_Float16>("half", "a / b", [](_Float16 a, _Float16 b) -> _Float16 { return a / b; });
+}
+
+TEST_F(Arithmetic, Integers) {
+  CheckIntegers<int16_t>("short");
+  CheckIntegers<int32_t>("int");
+  CheckIntegers<uint32_t>("uint");
+  CheckIntegers<int64_t>("long");
+  CheckIntegers<uint64_t>("ulong");
+}
+
+}  // namespace
+}  // namespace heddle

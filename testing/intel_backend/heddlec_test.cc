@@ -1,0 +1,60 @@
+#include "gmock/gmock.h"
+#include "gpu_hw/product.h"
+#include "gtest/gtest.h"
+#include "isa_backend/gen/isa/decoder.h"
+#include "isa_backend/gen/isa/printer.h"
+#include "platform/os/files.h"
+#include "testing/intel_isa/intel_tools.h"
+#include "testing/shell.h"
+
+namespace heddle::gen {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string kVariety = " testing/intel_isa/variety.cl ";
+
+ShellResult Heddlec(const std::string& arguments) { return RunShell("tools/heddlec " + arguments); }
+
+class IntelOutput : public testing::TestWithParam<std::string> {};
+
+TEST_P(IntelOutput, IgaReadsItAsWeDoAndItsAssemblyGivesItBack) {
+  const hw::Generation& generation = *hw::FindProduct(GetParam())->generation;
+  const std::string device = "--device=" + GetParam();
+  const std::string stem = testing::TempDir() + "kernel";
+  const auto round_trip = [&](const std::string& kernel) {
+    const ShellResult compiled =
+        Heddlec(device + " --stats --emit=isa --kernel=" + kernel + kVariety + "-o " + stem + ".isa");
+    ASSERT_THAT(compiled.output, testing::ContainsRegex(kernel + ": width [0-9]+, [0-9]+ instructions"));
+    const std::string code = os::ReadFile(stem + ".isa").value();
+    std::vector<std::string> lines;
+    const std::vector<Instruction> instructions = DecodeAll(generation, std::as_bytes(std::span(code))).value();
+    lines.reserve(instructions.size());
+    for (const Instruction& instruction : instructions) lines.push_back(Print(generation, instruction));
+    EXPECT_EQ(IgaDisassemble(generation, std::as_bytes(std::span(code))).value(), lines);
+
+    Heddlec(device + " --emit=asm " + stem + ".isa -o " + stem + ".asm");
+    EXPECT_EQ(Heddlec(device + " --emit=isa " + stem + ".asm -o -").output, code);
+  };
+  for (const char* kernel : {"integers", "floats", "flow_and_groups", "images"}) round_trip(kernel);
+  if (generation.has_double) round_trip("doubles");
+}
+
+INSTANTIATE_TEST_SUITE_P(Devices, IntelOutput, testing::Values("skl", "tgllp"),
+                         [](const auto& test) { return test.param; });
+
+TEST(Heddlec, SaysWhyItCannotMakeAnIntelOutput) {
+  EXPECT_THAT(Heddlec("--emit=isa -o -" + kVariety).output, HasSubstr("needs an Intel GPU"));
+  EXPECT_THAT(Heddlec("--device=skl --emit=isa -o -" + kVariety).output, HasSubstr("choose one with --kernel"));
+  EXPECT_THAT(Heddlec("--device=skl --emit=isa --kernel=x -o -" + kVariety).output,
+              HasSubstr("there is no kernel 'x'"));
+  EXPECT_THAT(Heddlec("--device=skl --emit=zebin --kernel=images -o -" + kVariety).output,
+              HasSubstr("cannot go into a zebin"));
+  EXPECT_THAT(Heddlec("compile -device host -file" + kVariety).output, HasSubstr("-device needs an Intel GPU"));
+  const std::string path = testing::TempDir() + "bad.asm";
+  ASSERT_TRUE(os::WriteFile(path, "mov (4|M0) r1.0<1>:d r2.0<8;8,1>:d").ok());
+  EXPECT_THAT(Heddlec("--device=skl --emit=isa -o - " + path).output, HasSubstr("wider than the execution size"));
+}
+
+}  // namespace
+}  // namespace heddle::gen
