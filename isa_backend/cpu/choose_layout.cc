@@ -88,7 +88,9 @@ class Chooser {
   }
 
   // With few work-items, vectors leave threads idle. With scattered accesses in divergent loops, they gain little.
+  // Wide records need no transposing if each has vectors of its own.
   bool VectorsMayLose(const Layout& layout) const {
+    if (AccessesWideRecords(order_, AnalyseShapes(order_, layout, request_.assumptions))) return true;
     if (order_.loops().empty()) return false;
     if (!KeepsThreadsBusy(layout)) return true;
     Layout scalar = layout;

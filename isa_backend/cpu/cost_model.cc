@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
 namespace heddle::cpu {
@@ -14,6 +15,8 @@ constexpr double kScalarCost = 0.25;
 constexpr double kDenseAccessCost = 2;
 constexpr double kCostPerScatteredLane = 1;
 constexpr int64_t kMaxDenseStep = 64;
+constexpr int64_t kMinWideRecordBytes = 16;
+constexpr int64_t kMaxWideRecordBytes = 128;
 
 double CostPerPart(const llvm::Instruction& instruction, const analysis::ShapeAnalysis& shapes) {
   const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
@@ -41,6 +44,14 @@ double EstimateWork(const analysis::BlockOrder& order, const analysis::ShapeAnal
     }
   }
   return std::max(work, 1.0);
+}
+
+bool AccessesWideRecords(const analysis::BlockOrder& order, const analysis::ShapeAnalysis& shapes) {
+  return llvm::any_of(llvm::instructions(order[0].block->getParent()), [&](const llvm::Instruction& instruction) {
+    const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
+    const int64_t bytes = pointer ? std::abs(shapes.ShapeOf(pointer).lanes().step.value_or(0)) : 0;
+    return bytes >= kMinWideRecordBytes && bytes <= kMaxWideRecordBytes;
+  });
 }
 
 // Takes each value to be live from its definition to its last use in the block order, and through any loop that the
