@@ -97,6 +97,7 @@ TEST_F(Frontend, ExtensionsAndTheirPragmasWorkInTheDefaultVersion) {
   EXPECT_EQ(log, "");
   EXPECT_TRUE(Parse("#pragma OPENCL EXTENSION cl_khr_mipmap_image : enable"));
   EXPECT_THAT(log, HasSubstr("warning: unsupported OpenCL extension"));
+  EXPECT_FALSE(Parse("#pragma OPENCL EXTENSION cl_khr_mipmap_image : enable", "-Werror"));
 }
 
 TEST_F(Frontend, MacrosDescribeTheTarget) {

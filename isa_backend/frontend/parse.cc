@@ -128,18 +128,21 @@ class GenerateIr : public clang::ASTFrontendAction {
 // Clang warns of a pragma for an extension that it does not expect in this language version, or that needs none.
 class Printer : public clang::TextDiagnosticPrinter {
  public:
-  Printer(llvm::raw_ostream& log, clang::DiagnosticOptions& options, const TargetInfo& target)
-      : TextDiagnosticPrinter(log, options), target_(target) {}
+  Printer(llvm::raw_ostream& log, clang::DiagnosticOptions& options, const TargetInfo& target, bool warnings_are_errors)
+      : TextDiagnosticPrinter(log, options), target_(target), warnings_are_errors_(warnings_are_errors) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
     const bool is_about_pragma = diagnostic.getID() == clang::diag::warn_pragma_unsupported_extension ||
                                  diagnostic.getID() == clang::diag::warn_pragma_unknown_extension;
     if (is_about_pragma && target_.Supports(diagnostic.getArgIdentifier(0)->getName())) return;
+    // Clang was told to spare all warnings about pragmas.
+    if (warnings_are_errors_ && level == clang::DiagnosticsEngine::Warning) level = clang::DiagnosticsEngine::Error;
     TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
   }
 
  private:
   const TargetInfo& target_;
+  bool warnings_are_errors_;
 };
 
 // Clang would take "-" for the host's standard input.
@@ -203,7 +206,7 @@ std::unique_ptr<llvm::Module> RunClang(llvm::LLVMContext& context, const TargetI
   clang::DiagnosticOptions printer_options;
   printer_options.ShowPresumedLoc = true;
   printer_options.ShowOptionNames = true;
-  Printer printer(log, printer_options, target);
+  Printer printer(log, printer_options, target, options.warnings_are_errors);
 
   clang::CompilerInstance clang;
   if (!ReadArguments(ClangArguments(target, options), printer, clang.getInvocation())) return nullptr;
@@ -219,7 +222,7 @@ std::unique_ptr<llvm::Module> RunClang(llvm::LLVMContext& context, const TargetI
   if (!clang.createTarget() || !action.BeginSourceFile(clang, input)) return nullptr;
   llvm::consumeError(action.Execute());
   action.EndSourceFile();
-  return action.TakeModule();
+  return printer.getNumErrors() == 0 ? action.TakeModule() : nullptr;
 }
 
 }  // namespace
