@@ -59,6 +59,7 @@ TEST(each_returns_the_old_value) {
   CHECK(atomic_load_explicit(atomic, memory_order_acquire) == 0);
 }
 
+#ifdef cl_khr_int64_base_atomics
 TEST(compare_exchange_loop) {
   BEGIN;
   local double sum;
@@ -66,3 +67,4 @@ TEST(compare_exchange_loop) {
   double seen = 0;
   CHECK_TOTAL(0, while (!atomic_compare_exchange_weak((atomic_double*)p, &seen, seen + 2)), 2 * ITEMS);
 }
+#endif

@@ -39,7 +39,7 @@ cc_library(
 [
     icd_test(
         name = device + "_group_builtins_test",
-        args = ["--gtest_filter=-*atomics*" + (":*double" if device == "tgllp" else "")],
+        args = ["--gtest_filter=-*atomics_*long:FromSpirv*atomics" + (":*double" if device == "tgllp" else "")],
         env = {"HEDDLE_DEVICES": "sim:" + device},
         deps = ["//testing/builtins:suite"],
     )

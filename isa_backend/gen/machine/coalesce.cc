@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -97,7 +98,7 @@ class Coalescer {
       for (uint32_t block = program_.blocks.size(); block-- > 0;) {
         VariableSet live = LiveOut(block);
         const std::vector<Op>& ops = program_.blocks[block].ops;
-        for (auto op = ops.rbegin(); op != ops.rend(); ++op) StepBack(*op, live);
+        for (const Op& op : std::views::reverse(ops)) StepBack(op, live);
         changed |= live.size() != live_in_[block].size();
         live_in_[block] = std::move(live);
       }
@@ -115,17 +116,17 @@ class Coalescer {
     for (uint32_t block = 0; block < program_.blocks.size(); ++block) {
       VariableSet live = LiveOut(block);
       const std::vector<Op>& ops = program_.blocks[block].ops;
-      for (auto op = ops.rbegin(); op != ops.rend(); ++op) {
-        if (op->destination.IsVariable() && is_candidate_[op->destination.variable]) {
-          const uint32_t written = op->destination.variable;
+      for (const Op& op : std::views::reverse(ops)) {
+        if (op.destination.IsVariable() && is_candidate_[op.destination.variable]) {
+          const uint32_t written = op.destination.variable;
           for (const uint32_t other : live) {
-            if (!op->IsCopy() || other != op->sources[0].variable) AddConflict(written, other);
+            if (!op.IsCopy() || other != op.sources[0].variable) AddConflict(written, other);
           }
-          op->ForEachRead([&](const Ref& source) {
-            if (!op->ReadsInPlace(source)) AddConflict(written, source.variable);
+          op.ForEachRead([&](const Ref& source) {
+            if (!op.ReadsInPlace(source)) AddConflict(written, source.variable);
           });
         }
-        StepBack(*op, live);
+        StepBack(op, live);
       }
     }
   }

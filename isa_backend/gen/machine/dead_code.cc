@@ -1,5 +1,7 @@
 #include "isa_backend/gen/machine/dead_code.h"
 
+#include <ranges>
+
 namespace heddle::gen::machine {
 namespace {
 
@@ -7,13 +9,13 @@ namespace {
 template <typename Visit>
 void WalkBackwards(Block& block, const std::vector<bool>& is_read, Visit visit) {
   uint32_t live_flags = block.exit.targets.size() == 2 ? 1u << block.exit.flag : 0;
-  for (auto op = block.ops.rbegin(); op != block.ops.rend(); ++op) {
-    const uint32_t flag = 1u << op->flag;
-    const bool is_needed = op->has_effects || (op->destination.IsVariable() && is_read[op->destination.variable]) ||
-                           (op->WritesFlag() && (live_flags & flag) != 0);
-    if (is_needed && op->WritesFlag()) live_flags &= ~flag;
-    if (is_needed && op->ReadsFlag()) live_flags |= flag;
-    visit(*op, is_needed);
+  for (Op& op : std::views::reverse(block.ops)) {
+    const uint32_t flag = 1u << op.flag;
+    const bool is_needed = op.has_effects || (op.destination.IsVariable() && is_read[op.destination.variable]) ||
+                           (op.WritesFlag() && (live_flags & flag) != 0);
+    if (is_needed && op.WritesFlag()) live_flags &= ~flag;
+    if (is_needed && op.ReadsFlag()) live_flags |= flag;
+    visit(op, is_needed);
   }
 }
 
@@ -23,8 +25,8 @@ void RemoveDeadCode(Program& program) {
   std::vector<bool> is_read(program.variables.size());
   for (bool changed = true; changed;) {
     changed = false;
-    for (auto block = program.blocks.rbegin(); block != program.blocks.rend(); ++block) {
-      WalkBackwards(*block, is_read, [&](const Op& op, bool is_needed) {
+    for (Block& block : std::views::reverse(program.blocks)) {
+      WalkBackwards(block, is_read, [&](const Op& op, bool is_needed) {
         if (!is_needed) return;
         op.ForEachRead([&](const Ref& source) {
           changed |= !is_read[source.variable];
