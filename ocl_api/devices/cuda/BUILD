@@ -79,6 +79,7 @@ cc_library(
     deps = [
         "//platform/base:status_macros",
         "//platform/cuda:driver",
+        "//platform/os:float_environment",
         "//third_party:abseil",
     ],
 )
@@ -114,7 +115,6 @@ cc_library(
         "//ocl_api/hal",
         "//platform/base:status_macros",
         "//platform/os:clock",
-        "//platform/os:float_environment",
         "//third_party:abseil",
     ],
 )

@@ -1,5 +1,6 @@
 #include "ocl_api/devices/cuda/cuda_device.h"
 
+#include <cfenv>
 #include <deque>
 #include <numeric>
 
@@ -127,6 +128,13 @@ TEST_F(CudaDeviceTest, WorkFinishesWithNobodyWaitingOnTheStream) {
   int count = 0;
   ASSERT_TRUE(counts->Read(0, std::as_writable_bytes(std::span(&count, 1))).ok());
   EXPECT_EQ(count, 1);
+}
+
+TEST_F(CudaDeviceTest, TheDriversFloatingPointFlagsDoNotReachTheHost) {
+  const auto counts = Zeroed(1);
+  std::feclearexcept(FE_ALL_EXCEPT);
+  stream->Wait(Launch("count", {1, 1, 1}, *counts).done);
+  EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), 0);
 }
 
 TEST_F(CudaDeviceTest, TimesFollowOneAnother) {

@@ -38,6 +38,7 @@ absl::Status CudaKernel::Compile(const std::string& name, const std::string& ptx
 }
 
 CudaKernel::~CudaKernel() {
+  const Gpu::Current current(gpu_);
   if (library_ != nullptr) gpu_.driver().cuLibraryUnload(library_);
 }
 

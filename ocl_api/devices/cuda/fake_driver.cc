@@ -8,6 +8,8 @@
 // It runs no PTX. An entry named heddle_fill does what Heddle's does, one named trap faults, and any other adds one,
 // for each block, to that unit's element of the int array that is its first argument.
 
+#include <xmmintrin.h>
+
 #include <algorithm>
 #include <cstring>
 #include <deque>
@@ -257,6 +259,7 @@ Result cuFuncSetAttribute(FunctionHandle function, FunctionAttribute, int value)
 Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                       unsigned block_y, unsigned block_z, unsigned shared_bytes, StreamHandle stream, void** parameters,
                       void**) {
+  _MM_SET_EXCEPTION_STATE(_MM_EXCEPT_INEXACT);
   const Extent grid = {grid_x, grid_y, grid_z};
   if (!std::ranges::equal(grid, kMaxCudaGrid, std::less_equal()) || block_x * block_y * block_z > 1024 ||
       shared_bytes > function->max_shared_bytes) {

@@ -6,13 +6,15 @@
 
 #include "absl/status/statusor.h"
 #include "platform/cuda/driver.h"
+#include "platform/os/float_environment.h"
 
 namespace heddle::cuda {
 
 // A GPU in use: its primary context, which the host may share, and a pool of its memory. It is never closed.
 class Gpu {
  public:
-  // Makes the context current on this thread, and then puts back whichever the host had.
+  // Makes the context current on this thread, and then puts back whichever the host had. Likewise for the
+  // floating-point flags, which the driver raises now and then.
   class Current {
    public:
     explicit Current(const Gpu& gpu) : driver_(gpu.driver_) { driver_.cuCtxPushCurrent(gpu.context_); }
@@ -24,6 +26,7 @@ class Gpu {
     Current& operator=(const Current&) = delete;
 
    private:
+    const os::DefaultVectorEnvironment environment_;
     const Driver& driver_;
   };
 

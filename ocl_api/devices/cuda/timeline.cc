@@ -5,7 +5,6 @@
 
 #include "platform/base/status_macros.h"
 #include "platform/os/clock.h"
-#include "platform/os/float_environment.h"
 
 namespace heddle::cuda {
 
@@ -63,7 +62,6 @@ bool Timeline::Poll() {
 
 // The GPU measures how long the work took. It is taken to have begun as soon as it was issued and the stream was free.
 hal::Interval Timeline::Measure(const Batch& batch) {
-  const os::DefaultVectorEnvironment environment;
   float milliseconds = 0;
   gpu_.driver().cuEventElapsedTime(&milliseconds, batch.start, batch.end);
   const uint64_t start = std::max(batch.issued_ns, last_end_ns_);
