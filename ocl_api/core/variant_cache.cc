@@ -23,9 +23,9 @@ constexpr size_t kMaxTypicalOnDemand = 4;
 // About the least that generating a kernel takes.
 constexpr uint64_t kMinPriceNanoseconds = 4'000'000;
 
-// Timing a launch costs a GPU microseconds, so only a sample of short launches is timed.
-constexpr uint64_t kShortLaunchNanoseconds = 50'000;
-constexpr uint32_t kShortLaunchSampling = 16;
+// Timing a launch costs a GPU microseconds, so short launches are timed only about this far apart.
+constexpr uint64_t kTimingIntervalNanoseconds = 1'000'000;
+constexpr uint64_t kMaxTimingPeriod = 16;
 
 }  // namespace
 
@@ -44,7 +44,7 @@ absl::StatusOr<VariantCache::Selection> VariantCache::Select(const LaunchAssumpt
   if (shape.plan->running->state() == State::kOnTrial) {
     selection.timing_weight = 1;
   } else if (!shape.plan->contenders.empty()) {
-    const uint32_t period = shape.plan->is_short.load(std::memory_order_relaxed) ? kShortLaunchSampling : 1;
+    const uint32_t period = shape.plan->timing_period.load(std::memory_order_relaxed);
     if (++shape.launches % period == 0) selection.timing_weight = period;
   }
   return selection;
@@ -52,7 +52,8 @@ absl::StatusOr<VariantCache::Selection> VariantCache::Select(const LaunchAssumpt
 
 void VariantCache::Record(const Selection& selection, uint64_t nanoseconds, uint64_t work_items) {
   Plan& plan = *selection.plan;
-  plan.is_short.store(nanoseconds < kShortLaunchNanoseconds, std::memory_order_relaxed);
+  const uint64_t period = std::clamp<uint64_t>(kTimingIntervalNanoseconds / (nanoseconds + 1), 1, kMaxTimingPeriod);
+  plan.timing_period.store(period, std::memory_order_relaxed);
   const Variant::Timing timing = {nanoseconds, work_items, selection.timing_weight};
   const uint64_t price = std::max(kMinPriceNanoseconds, generation_nanoseconds_ / 2);
   bool changed = plan.running->Judge(selection.code, timing);

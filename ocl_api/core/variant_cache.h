@@ -33,7 +33,7 @@ class VariantCache {
   struct Plan {
     std::shared_ptr<Variant> running;
     std::vector<std::shared_ptr<Variant>> contenders;
-    std::atomic<bool> is_short = false;
+    std::atomic<uint32_t> timing_period = 1;  // In launches.
   };
 
   struct Selection {
