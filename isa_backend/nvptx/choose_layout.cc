@@ -126,14 +126,14 @@ struct Menu {
 };
 
 Menu ForGroups(const Extent& local_size) {
-  if (local_size[1] == 1) return {kGroupsInOneDimension, 4000};
+  if (local_size[1] == 1) return {kGroupsInOneDimension, 1800};
   return {kGroupsInTwoDimensions, 3000};
 }
 
 Menu ForTiles(const Survey& survey, const LaunchAssumptions& assumptions) {
   if (assumptions.global_size ? (*assumptions.global_size)[1] == 1 : assumptions.work_dim < 2)
     return survey.has_loops ? Menu{kLoopingInOneDimension, 1000} : Menu{kStraightInOneDimension, 1000};
-  return survey.has_loops ? Menu{kLoopingInTwoDimensions, 2500} : Menu{kStraightInTwoDimensions, 1600};
+  return survey.has_loops ? Menu{kLoopingInTwoDimensions, 2500} : Menu{kStraightInTwoDimensions, 2000};
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ Blocks BlocksUpTo(llvm::ArrayRef<BasicBlock*> starts, const BasicBlock* end) {
     blocks.insert_range(llvm::make_filter_range(range, [&](const BasicBlock* block) { return block != end; }));
   };
   add(starts);
-  for (size_t index = 0; index < blocks.size(); ++index) add(llvm::successors(blocks[index]));
+  for (size_t visited = 0; visited < blocks.size();) add(llvm::successors(blocks[visited++]));
   return blocks;
 }
 
