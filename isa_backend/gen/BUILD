@@ -22,6 +22,7 @@ cc_library(
         "//isa_backend/gen/machine:emit",
         "//isa_backend/gen/machine:lifetimes",
         "//isa_backend/gen/machine:schedule",
+        "//isa_backend/gen/machine:validate",
         "//isa_backend/gen/select",
         "//isa_backend/transforms:pipeline",
         "//platform/base:arithmetic",

@@ -11,6 +11,7 @@
 #include "isa_backend/gen/machine/emit.h"
 #include "isa_backend/gen/machine/lifetimes.h"
 #include "isa_backend/gen/machine/schedule.h"
+#include "isa_backend/gen/machine/validate.h"
 #include "isa_backend/gen/select/select.h"
 #include "isa_backend/gen/targets.h"
 #include "llvm/IR/Module.h"
@@ -24,14 +25,23 @@ constexpr unsigned kNarrowest = 8;
 // Enough for the inputs and for the operands of any one operation.
 constexpr unsigned kFewestRegisters = 48;
 
+absl::Status Simplify(machine::Program& program) {
+  machine::RemoveDeadCode(program);
+  RETURN_IF_ERROR(machine::ValidateProgram(program, "removing dead code"));
+  machine::CoalesceCopies(program);
+  machine::ComputeIntoPayloads(program);
+  return machine::ValidateProgram(program, "coalescing");
+}
+
 // In the scheduled order if that fits too, and otherwise in the given one.
-bool AllocateWithoutSpills(machine::Program& program, uint32_t registers) {
+absl::StatusOr<bool> AllocateWithoutSpills(machine::Program& program, uint32_t registers) {
   const uint32_t pressure = machine::PeakPressure(program);
   const uint32_t capacity = registers * hw::kRegisterBytes;
   if (pressure > capacity) return false;
   machine::Program scheduled = program;
   // A quarter is left for the gaps between variables.
   machine::Schedule(scheduled, (capacity - pressure) * 3 / 4);
+  RETURN_IF_ERROR(machine::ValidateProgram(scheduled, "scheduling"));
   if (!machine::AllocateRegisters(scheduled, registers)) return machine::AllocateRegisters(program, registers);
   program = std::move(scheduled);
   return true;
@@ -43,12 +53,12 @@ absl::StatusOr<select::Selection> SelectAndAllocate(const lowering::LoweredKerne
   for (unsigned width = kernel.grid.width;; width /= 2) {
     ASSIGN_OR_RETURN(select::Selection selection, select::Select(kernel, generation, width));
     machine::Program& program = selection.program;
-    machine::RemoveDeadCode(program);
-    machine::CoalesceCopies(program);
-    machine::ComputeIntoPayloads(program);
+    RETURN_IF_ERROR(machine::ValidateProgram(program, "selection"));
+    RETURN_IF_ERROR(Simplify(program));
     const bool may_narrow = width > kNarrowest && !kernel.grid.width_is_fixed;
     if (may_narrow && kernel.private_bytes * width > generation.max_scratch_bytes_per_thread / 2) continue;
-    if (AllocateWithoutSpills(program, registers)) return selection;
+    ASSIGN_OR_RETURN(const bool fits, AllocateWithoutSpills(program, registers));
+    if (fits) return selection;
     if (may_narrow) continue;
     RETURN_IF_ERROR(machine::AllocateWithSpills(program, registers));
     return selection;
@@ -82,6 +92,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
       std::clamp(options.registers.value_or(hw::kRegisterCount), kFewestRegisters, hw::kRegisterCount);
   ASSIGN_OR_RETURN(select::Selection selection, SelectAndAllocate(lowered, generation, registers));
   machine::Program& program = selection.program;
+  RETURN_IF_ERROR(machine::ValidateAllocation(program));
   // Private variables follow the spills.
   program.spill_bytes = RoundUp(program.spill_bytes, kMaxTypeAlignment);
   ASSIGN_OR_RETURN(const std::vector<std::byte> instructions, machine::Emit(program));

@@ -116,3 +116,26 @@ cc_library(
         "//third_party:abseil",
     ],
 )
+
+cc_library(
+    name = "validate",
+    srcs = ["validate.cc"],
+    hdrs = ["validate.h"],
+    deps = [
+        ":flow",
+        ":program",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
+cc_test(
+    name = "validate_test",
+    srcs = ["validate_test.cc"],
+    deps = [
+        ":allocate",
+        ":builder",
+        ":validate",
+        "//third_party:gtest_main",
+    ],
+)
