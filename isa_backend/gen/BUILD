@@ -64,9 +64,26 @@ cc_library(
     srcs = ["zebin.cc"],
     hdrs = ["zebin.h"],
     deps = [
+        ":zebin_constants",
         "//gpu_hw:generation",
         "//isa_backend/abi:gen_kernel",
         "//isa_backend/abi:kernel_code",
+        "//platform/base:arithmetic",
+        "//platform/base:status_macros",
+        "//platform/elf:elf_file",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "zebin_constants",
+    srcs = ["zebin_constants.cc"],
+    hdrs = ["zebin_constants.h"],
+    deps = [
+        "//gpu_hw:generation",
+        "//isa_backend/abi:gen_kernel",
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/gen/isa:encoder",
         "//platform/base:arithmetic",
         "//platform/base:status_macros",
         "//platform/elf:elf_file",

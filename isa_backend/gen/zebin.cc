@@ -8,6 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "isa_backend/abi/gen_kernel.h"
+#include "isa_backend/gen/zebin_constants.h"
 #include "platform/base/arithmetic.h"
 #include "platform/base/status_macros.h"
 #include "platform/elf/elf_file.h"
@@ -148,7 +149,6 @@ class KernelInfo {
 // What the kernel does that a zebin cannot express, or null.
 const char* FindObstacle(const KernelAbi& abi, const GenKernel& kernel) {
   if (abi.uses_printf) return "calls printf";
-  if (!kernel.constants.empty()) return "reads program-scope constants, as some math functions do";
   if (std::ranges::count(kernel.surfaces, GenSurface::Kind::kArgumentBlock, &GenSurface::kind) != 0) {
     return "indexes a struct argument at run time or reads over 512 bytes of arguments";
   }
@@ -172,6 +172,7 @@ absl::StatusOr<std::string> WriteZebin(const hw::Generation& generation, std::sp
                                        std::span<const KernelCode> code) {
   elf::File file = {.type = ET_REL, .machine = kIntelGraphicsMachine};
   std::deque<std::string> kept;  // What the sections refer to.
+  ZebinConstants constants;
   std::string info = "---\nversion: '1.20'\nkernels:\n";
   for (size_t i = 0; i < kernels.size(); ++i) {
     ASSIGN_OR_RETURN(GenKernel kernel, ReadGenKernel(code[i].image));
@@ -180,14 +181,15 @@ absl::StatusOr<std::string> WriteZebin(const hw::Generation& generation, std::sp
           StrFormat("kernel '%s' cannot go into a zebin: it %s", kernels[i].name, obstacle));
     }
     info += KernelInfo(kernels[i], code[i], kernel).Write();
+    RETURN_IF_ERROR(constants.Add(generation, code[i].simd_width, kernel));
     kernel.instructions.resize(
         RoundUp<size_t>(kernel.instructions.size() + kPrefetchBytes, generation.cache_line_bytes));
-    file.sections.push_back(
-        {kept.emplace_back(".text." + kernels[i].name), kept.emplace_back(std::move(kernel.instructions))});
+    file.sections.push_back({kept.emplace_back(std::string(kZebinCodePrefix) + kernels[i].name),
+                             kept.emplace_back(std::move(kernel.instructions))});
   }
   file.sections.push_back({".ze_info", kept.emplace_back(info + "...\n"), kZeInfoSection});
   file.sections.push_back({".note.intelgt.compat", kept.emplace_back(CompatibilityNote(generation)), SHT_NOTE});
-  return elf::Write(file);
+  return constants.Write(std::move(file));
 }
 
 }  // namespace heddle::gen

@@ -14,7 +14,7 @@ namespace heddle::gen {
 inline const LaunchAssumptions kIntelDriverAssumptions = {.small_grid = true, .small_buffers = true};
 
 // `code` has an entry for each kernel, generated for ForIntelDriver's target under those assumptions. Refuses kernels
-// that call printf, read program-scope data, or index a struct argument at run time.
+// that call printf, take images, or index a struct argument at run time.
 absl::StatusOr<std::string> WriteZebin(const hw::Generation& generation, std::span<const KernelAbi> kernels,
                                        std::span<const KernelCode> code);
 

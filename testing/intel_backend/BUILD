@@ -87,6 +87,7 @@ cc_binary(
             "$(location :zebin_client)",
         ],
         data = [
+            "constants.cl",
             "scale.cl",
             ":zebin_client",
             "//tools:heddlec",

@@ -50,7 +50,7 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   RETURN_IF_ERROR(transforms::Validate(kernel, "optimisation", options.print_stages));
 
   // While pointers still lead to their objects, and before expansions split the blocks that hold neighbours.
-  Objects objects(generation, result.description);
+  Objects objects(generation, options.for_intel_driver, result.description);
   RETURN_IF_ERROR(objects.LayOutConstants(kernel));
   RETURN_IF_ERROR(LowerMemory(kernel, result.grid, generation, small_buffers, objects, passes));
   transforms::ReadArgumentBlock(kernel, request.abi);

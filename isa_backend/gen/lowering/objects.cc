@@ -128,6 +128,7 @@ absl::Status Objects::LayOutConstants(llvm::Function& kernel) {
 }
 
 std::optional<uint8_t> Objects::Bind(const GenSurface& surface) {
+  if (for_intel_driver_ && surface.kind == GenSurface::Kind::kConstants) return std::nullopt;
   const size_t index = std::ranges::find(result_.surfaces, surface) - result_.surfaces.begin();
   if (index < result_.surfaces.size()) return index;
   // The argument block has no address to fall back on.

@@ -17,13 +17,14 @@ namespace heddle::gen::lowering {
 // Fills in the surfaces, the constants and the pushed dwords of `result`.
 class Objects {
  public:
-  Objects(const hw::Generation& generation, GenKernel& result) : generation_(generation), result_(result) {}
+  Objects(const hw::Generation& generation, bool for_intel_driver, GenKernel& result)
+      : generation_(generation), for_intel_driver_(for_intel_driver), result_(result) {}
 
   // Lays out the program-scope variables that the kernel can reach.
   absl::Status LayOutConstants(llvm::Function& kernel);
   uint32_t OffsetOf(const llvm::GlobalVariable& constant) const { return constants_.lookup(&constant); }
 
-  // The surface's index in the binding table, unless that is full.
+  // The surface's index in the binding table, unless that is full or the driver cannot bind it.
   std::optional<uint8_t> Bind(const GenSurface& surface);
 
   // Replaces the address of each object with integer arithmetic. Returns the size of a work-item's private memory.
@@ -38,6 +39,7 @@ class Objects {
   absl::StatusOr<uint32_t> Include(const llvm::GlobalVariable& constant);
 
   const hw::Generation& generation_;
+  bool for_intel_driver_;
   GenKernel& result_;
   llvm::MapVector<const llvm::GlobalVariable*, uint32_t> constants_;
 };
