@@ -81,6 +81,7 @@ class Builder {
 
   absl::StatusOr<Module> Read(const ProgramBinary& binary) {
     if (binary.architecture != target_.architecture) return Failure("error: the binary is for another kind of device");
+    if (binary.bitcode.empty()) return Failure("error: the binary holds edited code, and no IR to build from");
     auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(binary.bitcode, "program"), context_);
     if (!module) return Failure("error: " + llvm::toString(module.takeError()));
     return std::move(*module);

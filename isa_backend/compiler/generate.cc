@@ -50,6 +50,8 @@ absl::StatusOr<KernelCode> RunNvptxBackend(llvm::Module& module, const transform
 
 absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBinary& executable, const KernelAbi& abi,
                                       LaunchAssumptions assumptions, std::optional<Listing> listing) {
+  if (executable.bitcode.empty())
+    return absl::FailedPreconditionError("the binary holds edited code, and no IR to generate other code from");
   if (abi.required_local_size) assumptions.local_size = abi.required_local_size;
   LoggingContext context;
   ASSIGN_OR_RETURN(const auto module, transforms::ExtractKernel(context, executable.bitcode, abi.name));

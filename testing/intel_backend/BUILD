@@ -46,6 +46,37 @@ cc_library(
     for device in DEVICES
 ]
 
+[
+    icd_test(
+        name = device + "_full_piglit_test",
+        timeout = "eternal",
+        args = ["--gtest_filter=-api.*:custom.*"],
+        data = ["piglit_%s.txt" % device],
+        env = {
+            "HEDDLE_DEVICES": "sim:" + device,
+            "PIGLIT_EXCEPTIONS": "testing/piglit/exceptions.txt testing/intel_backend/piglit_%s.txt" % device,
+        },
+        shard_count = 8,
+        tags = ["manual"],
+        deps = ["//testing/piglit:runner"],
+    )
+    for device in DEVICES
+]
+
+icd_test(
+    name = "edited_binary_test",
+    srcs = ["edited_binary_test.cc"],
+    data = ["//tools:heddlec"],
+    env = {"HEDDLE_DEVICES": "sim:skl"},
+    deps = [
+        "//platform/os:files",
+        "//testing:shell",
+        "//testing/device:fixture",
+        "//third_party:abseil",
+        "//third_party:gtest_main",
+    ],
+)
+
 cc_test(
     name = "heddlec_test",
     srcs = ["heddlec_test.cc"],

@@ -33,7 +33,7 @@ For Intel GPUs, FILE may also be assembly (*.asm), raw instructions (*.isa) or a
 
   --emit=isa         the raw instructions of one kernel
   --emit=zebin       a program for Intel's own driver
-  --asm=FILE         with --emit=zebin, put this assembly in place of the kernel's code
+  --asm=FILE         in a binary or a zebin, put this assembly in place of the kernel's code
   --stats            print each kernel's width, instructions, registers and spills to standard error
 
   heddlec compile -file FILE -device NAME [-options OPTIONS] [-output NAME] [-out_dir DIR] [-output_no_suffix] [-q]
@@ -127,8 +127,8 @@ absl::StatusOr<CompileRequest> ParseCommandLine(std::span<const std::string_view
   if (request.action != Action::kCompile) return request;
 
   if (request.input_path.empty()) return absl::InvalidArgumentError("no input file; --help explains the usage");
-  if (!request.assembly_path.empty() && request.output != Output::kZebin)
-    return absl::InvalidArgumentError("--asm needs --emit=zebin");
+  if (!request.assembly_path.empty() && request.output != Output::kBinary && request.output != Output::kZebin)
+    return absl::InvalidArgumentError("--asm needs --emit=binary or --emit=zebin");
   if (request.output_path.empty()) {
     if (request.output != Output::kAssembly && request.output != Output::kLlvm)
       return absl::InvalidArgumentError("no output file; name one with -o");

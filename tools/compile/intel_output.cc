@@ -11,27 +11,34 @@
 #include "isa_backend/gen/listing.h"
 #include "isa_backend/gen/targets.h"
 #include "isa_backend/gen/zebin.h"
+#include "isa_backend/gen/zebin_constants.h"
 #include "platform/base/status_macros.h"
 #include "platform/elf/elf_file.h"
 
 namespace heddle::tools {
 namespace {
 
-constexpr std::string_view kCodePrefix = ".text.";
-
 const hw::Generation& GenerationOf(const TargetInfo& target) { return *hw::FindProduct(target.name)->generation; }
 
 absl::StatusOr<KernelCode> Generate(const TargetInfo& target, const ProgramBinary& program, size_t kernel,
                                     bool for_intel_driver) {
-  return for_intel_driver
-             ? compiler::GenerateKernel(gen::ForIntelDriver(target), program, kernel, gen::kIntelDriverAssumptions)
-             : compiler::GenerateKernel(target, program, kernel, {});
+  if (for_intel_driver)
+    return compiler::GenerateKernel(gen::ForIntelDriver(target), program, kernel, gen::kIntelDriverAssumptions);
+  if (!program.native_code.empty()) return program.native_code[kernel];
+  return compiler::GenerateKernel(target, program, kernel, {});
 }
 
 absl::Status RequireOneKernel(const ProgramBinary& program) {
   if (program.kernels.size() == 1) return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrFormat("the program has %d kernels; choose one with --kernel", program.kernels.size()));
+}
+
+absl::Status ReplaceInstructions(const TargetInfo& target, std::string_view assembly, KernelCode& code) {
+  ASSIGN_OR_RETURN(GenKernel kernel, ReadGenKernel(code.image));
+  ASSIGN_OR_RETURN(kernel.instructions, Assemble(target, assembly));
+  code.image = WriteGenKernel(kernel);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> DisassembleRaw(const hw::Generation& generation, std::string_view code) {
@@ -50,11 +57,25 @@ absl::StatusOr<std::string> EmitZebin(const TargetInfo& target, const ProgramBin
   }
   if (assembly) {
     RETURN_IF_ERROR(RequireOneKernel(program));
-    ASSIGN_OR_RETURN(GenKernel edited, ReadGenKernel(code.front().image));
-    ASSIGN_OR_RETURN(edited.instructions, Assemble(target, *assembly));
-    code.front().image = WriteGenKernel(edited);
+    RETURN_IF_ERROR(ReplaceInstructions(target, *assembly, code.front()));
   }
   return gen::WriteZebin(GenerationOf(target), program.kernels, code);
+}
+
+absl::Status ReplaceCode(const TargetInfo& target, std::string_view assembly, ProgramBinary& program) {
+  RETURN_IF_ERROR(RequireOneKernel(program));
+  program.bitcode.clear();
+  return ReplaceInstructions(target, assembly, program.native_code.front());
+}
+
+absl::StatusOr<std::string> EmitAssembly(const TargetInfo& target, const ProgramBinary& program) {
+  std::string text;
+  for (size_t kernel = 0; kernel < program.kernels.size(); ++kernel) {
+    ASSIGN_OR_RETURN(const KernelCode code, Generate(target, program, kernel, false));
+    ASSIGN_OR_RETURN(const std::string listing, gen::ListAssembly(GenerationOf(target), code));
+    absl::StrAppendFormat(&text, "// Kernel %s\n%s", program.kernels[kernel].name, listing);
+  }
+  return text;
 }
 
 absl::StatusOr<std::string> EmitIsa(const TargetInfo& target, const ProgramBinary& program) {
@@ -99,9 +120,9 @@ absl::StatusOr<std::string> Disassemble(const TargetInfo& target, std::string_vi
   ASSIGN_OR_RETURN(const elf::File file, elf::Read(contents));
   std::string text;
   for (const elf::Section& section : file.sections) {
-    if (!section.name.starts_with(kCodePrefix)) continue;
+    if (!section.name.starts_with(gen::kZebinCodePrefix)) continue;
     ASSIGN_OR_RETURN(const std::string code, DisassembleRaw(GenerationOf(target), section.contents));
-    absl::StrAppendFormat(&text, "// Kernel %s\n%s", section.name.substr(kCodePrefix.size()), code);
+    absl::StrAppendFormat(&text, "// Kernel %s\n%s", section.name.substr(gen::kZebinCodePrefix.size()), code);
   }
   return text;
 }

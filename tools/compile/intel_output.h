@@ -14,6 +14,11 @@ namespace heddle::tools {
 // With the instructions of the program's only kernel replaced by `assembly`, if there is one.
 absl::StatusOr<std::string> EmitZebin(const TargetInfo& target, const ProgramBinary& program,
                                       const std::optional<std::string>& assembly);
+// Does the same to the native code that the program holds. Its IR is dropped, so that no other code can be generated to
+// run.
+absl::Status ReplaceCode(const TargetInfo& target, std::string_view assembly, ProgramBinary& program);
+// The assembly of each kernel. Here and below, code that the program holds comes before code from its IR.
+absl::StatusOr<std::string> EmitAssembly(const TargetInfo& target, const ProgramBinary& program);
 // The raw instructions of the program's only kernel.
 absl::StatusOr<std::string> EmitIsa(const TargetInfo& target, const ProgramBinary& program);
 // One line for each kernel.

@@ -2,10 +2,12 @@
 
 #include <elf.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -52,36 +54,40 @@ absl::StatusOr<ProgramBinary> BuildInput(const CompileRequest& request, const Ta
 }
 
 absl::Status KeepKernel(const std::string& name, ProgramBinary& program) {
-  std::erase_if(program.kernels, [&](const KernelAbi& kernel) { return kernel.name != name; });
-  program.native_code.clear();
-  if (!program.kernels.empty()) return absl::OkStatus();
-  return absl::NotFoundError(absl::StrCat("there is no kernel '", name, "'"));
+  const size_t index = std::ranges::find(program.kernels, name, &KernelAbi::name) - program.kernels.begin();
+  if (index == program.kernels.size()) return absl::NotFoundError(absl::StrCat("there is no kernel '", name, "'"));
+  program.kernels = {program.kernels[index]};
+  if (!program.native_code.empty()) program.native_code = {program.native_code[index]};
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> Emit(const CompileRequest& request, const TargetInfo& target, ProgramBinary program) {
+  std::optional<std::string> assembly;
+  if (!request.assembly_path.empty()) {
+    ASSIGN_OR_RETURN(assembly, os::ReadFile(request.assembly_path));
+  }
   switch (request.output) {
     case Output::kAssembly:
+      if (target.architecture == Architecture::kIntelGen) return EmitAssembly(target, program);
       return compiler::ListKernels(target, program, compiler::Listing::kAssembly);
     case Output::kLlvm:
       return compiler::ListKernels(target, program, compiler::Listing::kLlvm);
     case Output::kBinary:
-      RETURN_IF_ERROR(compiler::AddNativeCode(target, program));
+      if (program.native_code.empty()) RETURN_IF_ERROR(compiler::AddNativeCode(target, program));
+      if (assembly) RETURN_IF_ERROR(ReplaceCode(target, *assembly, program));
       return WriteContainer(program);
     case Output::kIsa:
       return EmitIsa(target, program);
-    case Output::kZebin: {
-      if (request.assembly_path.empty()) return EmitZebin(target, program, std::nullopt);
-      ASSIGN_OR_RETURN(const std::string assembly, os::ReadFile(request.assembly_path));
+    case Output::kZebin:
       return EmitZebin(target, program, assembly);
-    }
   }
 }
 
 absl::StatusOr<std::string> Translate(const CompileRequest& request, const TargetInfo& target, std::string contents) {
   const bool is_assembly = request.input_path.ends_with(".asm");
   const bool is_code = request.input_path.ends_with(".isa") || IsZebin(contents);
-  const bool needs_intel = is_assembly || is_code || request.statistics || request.output == Output::kIsa ||
-                           request.output == Output::kZebin;
+  const bool needs_intel = is_assembly || is_code || request.statistics || !request.assembly_path.empty() ||
+                           request.output == Output::kIsa || request.output == Output::kZebin;
   if (needs_intel && target.architecture != Architecture::kIntelGen) {
     return absl::InvalidArgumentError("that needs an Intel GPU as the device, such as --device=skl");
   }
