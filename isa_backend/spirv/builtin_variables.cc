@@ -57,7 +57,8 @@ void ReplaceBuiltinVariable(Translation& t, llvm::GlobalVariable& variable, spv:
   llvm::SmallDenseMap<llvm::Function*, llvm::Value*> copies;
   for (llvm::Use& use : llvm::make_early_inc_range(variable.uses())) {
     auto* user = llvm::dyn_cast<llvm::Instruction>(use.getUser());
-    if (!user || variable.getAddressSpace() != 0) {
+    // Early translators made these UniformConstant, and only loaded them whole.
+    if (!user || (variable.getAddressSpace() != 0 && !llvm::isa<llvm::LoadInst>(user))) {
       t.Fail("a built-in variable must be an Input that only functions use");
       return;
     }

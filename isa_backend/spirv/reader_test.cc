@@ -36,8 +36,8 @@ class Spirv : public ::testing::Test {
 TEST_F(Spirv, GivesWhatTheOtherFrontEndWould) {
   const auto module = Read(context, sample);
   ASSERT_TRUE(module.ok()) << module.status();
-  for (const char* builtin : {"_Z13get_global_idj", "_Z3maxjj", "_Z21convert_uchar_sat_rtpf", "_Z6vload4mPU3AS1f",
-                              "_Z29work_group_scan_inclusive_addi"}) {
+  for (const char* builtin : {"_Z13get_global_idj", "_Z15get_global_sizej", "_Z3maxjj", "_Z21convert_uchar_sat_rtpf",
+                              "_Z6vload4mPU3AS1f", "_Z29work_group_scan_inclusive_addi"}) {
     EXPECT_TRUE((*module)->getFunction(builtin)) << builtin;
   }
   const KernelAbi abi = frontend::DescribeKernels(**module, frontend::TestTarget()).value().at(0);

@@ -28,7 +28,9 @@ Executable::Executable(const Device& device, std::shared_ptr<const ProgramBinary
       binary_(std::move(binary)),
       bitcode_digest_(ProgramCache::DigestOf(binary_->bitcode)),
       has_native_code_(HasNativeCodeFor(device, *binary_)) {
-  const VariantCache::Policy policy = PolicyFromEnvironment();
+  // A binary with edited code has no IR to specialise.
+  const VariantCache::Policy policy =
+      binary_->bitcode.empty() ? VariantCache::Policy::kAlwaysGeneral : PolicyFromEnvironment();
   for (size_t kernel = 0; kernel < binary_->kernels.size(); ++kernel) {
     variants_.emplace_back([this, kernel](const LaunchAssumptions& assumed) { return Generate(kernel, assumed); },
                            has_native_code_, policy, device.target().tunings);

@@ -47,14 +47,14 @@ TEST_F(EditedBinary, RunsItsOwnCodeHoweverHotItGets) {
   constexpr size_t kItems = 1 << 16;
   const cl_mem out = Upload(Ints(kItems));
   SetArguments(kernel, out);
-  // The runtime reports its attempt to specialise the kernel.
-  int launches = 0;
-  for (; reported.empty() && launches < 2000; ++launches) {
+  // Far longer than a kernel needs to earn a specialised variant.
+  constexpr int kLaunches = 100;
+  for (int launch = 0; launch < kLaunches; ++launch) {
     ASSERT_CL(Launch(kernel, {kItems}));
     ASSERT_CL(clFinish(queue));
   }
-  EXPECT_THAT(std::exchange(reported, ""), HasSubstr("edited code"));
-  EXPECT_EQ(Download(out), Ints(kItems, launches * 4321));
+  EXPECT_EQ(reported, "");
+  EXPECT_EQ(Download(out), Ints(kItems, kLaunches * 4321));
 }
 
 TEST_F(EditedBinary, KeepsItsCodeThroughHeddlec) {
