@@ -58,7 +58,7 @@ class StateSaver {
     llvm::MapVector<Instruction*, llvm::SmallVector<BasicBlock*, 2>> live;
     for (Instruction& value : llvm::instructions(step_)) {
       if (llvm::isa<llvm::AllocaInst>(value)) continue;
-      if (auto places = ResumptionsWhereLive(value); !places.empty()) live[&value] = std::move(places);
+      if (auto places = ResumptionsBeforeUses(value, Reach::kAll); !places.empty()) live[&value] = std::move(places);
     }
     // First all that restores, while the operands of each value are still the original ones.
     llvm::SmallVector<std::pair<Instruction*, llvm::SmallVector<Instruction*, 2>>> restored;
@@ -81,7 +81,9 @@ class StateSaver {
     return blocks;
   }
 
-  llvm::SmallVector<BasicBlock*, 2> ResumptionsWhereLive(Instruction& value) const {
+  // All at which the value is live, or only those from which a use follows with no other barrier between.
+  enum class Reach { kAll, kNearest };
+  llvm::SmallVector<BasicBlock*, 2> ResumptionsBeforeUses(Instruction& value, Reach reach) const {
     llvm::SmallVector<BasicBlock*> pending;
     for (const llvm::Use& use : value.uses()) {
       const auto* phi = llvm::dyn_cast<llvm::PHINode>(use.getUser());
@@ -92,7 +94,7 @@ class StateSaver {
       BasicBlock* block = pending.pop_back_val();
       if (!seen.insert(block).second) continue;
       if (resumptions_.contains(block)) places.push_back(block);
-      llvm::append_range(pending, llvm::predecessors(block));
+      if (reach == Reach::kAll || !resumptions_.contains(block)) llvm::append_range(pending, llvm::predecessors(block));
     }
     return places;
   }
@@ -134,28 +136,29 @@ class StateSaver {
     return read;
   }
 
-  // Returns the value's copy after each of the barriers.
-  llvm::SmallVector<Instruction*, 2> Carry(Instruction& value, llvm::ArrayRef<BasicBlock*> places) {
+  // Returns the value's copy after each barrier that needs one.
+  llvm::SmallVector<Instruction*, 2> Carry(Instruction& value, llvm::ArrayRef<BasicBlock*> live_at) {
     int budget = kRecomputeBudget;
     const bool is_recomputable = IsRecomputable(&value, budget);
-    Instruction* slot = nullptr;
-    llvm::SmallVector<Instruction*, 2> copies;
     llvm::IRBuilder<> builder(step_.getContext());
     const llvm::DataLayout& data = step_.getDataLayout();
     const llvm::Align alignment = std::min(data.getPrefTypeAlign(value.getType()), llvm::Align(64));
-    for (BasicBlock* resumption : places) {
-      builder.SetInsertPoint(resumption, resumption->begin());
-      if (is_recomputable) {
-        copies.push_back(llvm::cast<Instruction>(Recompute(builder, &value)));
-        continue;
-      }
-      slot =
-          slot ? builder.Insert(slot->clone())
-               : llvm::cast<Instruction>(memory_.Allocate(builder, data.getTypeStoreSize(value.getType()), alignment));
-      copies.push_back(builder.CreateAlignedLoad(value.getType(), slot, alignment));
-      if (!lead_ins_.at(resumption).contains(value.getParent())) continue;  // The slot is up to date.
+    llvm::Value* first_slot = nullptr;
+    const auto slot = [&]() -> llvm::Value* {
+      if (first_slot) return builder.Insert(llvm::cast<Instruction>(first_slot)->clone());
+      return first_slot = memory_.Allocate(builder, data.getTypeStoreSize(value.getType()), alignment);
+    };
+    // Saving comes first, since it is a use too. Where the definition is not in the lead-in, the slot is up to date.
+    for (BasicBlock* resumption : live_at) {
+      if (is_recomputable || !lead_ins_.at(resumption).contains(value.getParent())) continue;
       builder.SetInsertPoint(resumption->getSinglePredecessor()->getTerminator());
-      builder.CreateAlignedStore(&value, builder.Insert(slot->clone()), alignment);
+      builder.CreateAlignedStore(&value, slot(), alignment);
+    }
+    llvm::SmallVector<Instruction*, 2> copies;
+    for (BasicBlock* resumption : ResumptionsBeforeUses(value, Reach::kNearest)) {
+      builder.SetInsertPoint(resumption, resumption->begin());
+      copies.push_back(is_recomputable ? llvm::cast<Instruction>(Recompute(builder, &value))
+                                       : builder.CreateAlignedLoad(value.getType(), slot(), alignment));
     }
     return copies;
   }
