@@ -24,9 +24,7 @@ constexpr int kNativeCodeVersion = 1;
 absl::StatusOr<KernelCode> RunCpuBackend(llvm::Module& module, const transforms::KernelRequest& request,
                                          std::optional<Listing> listing) {
   const DebugSwitches& switches = DebugSwitches::FromEnvironment();
-  cpu::BackendOptions options = {.parts = switches.Number("parts"),
-
-                                 .print_stages = switches.Has("print-stages")};
+  cpu::BackendOptions options = {.parts = switches.Number("parts"), .print_stages = switches.Has("print-stages")};
   if (listing) options.output = *listing == Listing::kLlvm ? cpu::Output::kLlvm : cpu::Output::kAssembly;
   return cpu::GenerateKernel(module, request, options);
 }

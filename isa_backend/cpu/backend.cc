@@ -36,7 +36,6 @@ absl::StatusOr<llvm::Function*> PrepareScalarKernel(llvm::Module& module, const 
   ASSIGN_OR_RETURN(llvm::Function * kernel, transforms::FlattenKernel(module, request, passes));
   if (DissolveSmallGroups(*kernel, request)) Specialise(*kernel, request);
   RETURN_IF_ERROR(transforms::OptimiseKernel(*kernel, passes));
-
   transforms::CanonicaliseFlow(*kernel, passes);
   return kernel;
 }

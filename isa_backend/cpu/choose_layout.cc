@@ -52,10 +52,10 @@ class Chooser {
       : kernel_(kernel), request_(request), order_(kernel) {}
 
   Layout WithBestLanes(const Layout& simplest) const {
+    if (request_.assumptions.work_dim < 2) return simplest;
     Layout best = simplest;
-    double best_cost = 0;
+    double best_cost = CostPerItem(simplest) / kRequiredGain;
     for (unsigned dimension = 1; dimension < request_.assumptions.work_dim; ++dimension) {
-      if (dimension == 1) best_cost = CostPerItem(simplest) / kRequiredGain;
       Layout candidate = simplest;
       candidate.lane_dimension = candidate.part_dimension = dimension;
       candidate.lanes = LanesFor(request_.target, simplest, dimension);

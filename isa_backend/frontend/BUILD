@@ -102,7 +102,10 @@ cc_library(
     name = "test_target",
     testonly = True,
     hdrs = ["test_target.h"],
-    deps = ["//isa_backend/abi:target_info"],
+    deps = [
+        "//isa_backend/abi:target_info",
+        "//isa_backend/builtins:features",
+    ],
 )
 
 cc_test(
