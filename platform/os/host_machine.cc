@@ -14,6 +14,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "platform/base/arithmetic.h"
+#include "platform/base/debug_switches.h"
 #include "platform/os/files.h"
 
 namespace heddle::os {
@@ -25,8 +26,10 @@ uint32_t CoresInAffinityMask() {
   return CPU_COUNT_S(sizeof mask, mask.data());
 }
 
+using LimitReader = std::optional<uint64_t> (*)(const std::filesystem::path& group);
+
 // Version 2 keeps "QUOTA PERIOD" in one file and version 1 in two. No limit reads "max" or -1.
-std::optional<uint32_t> CoreLimitOf(const std::filesystem::path& group) {
+std::optional<uint64_t> CoreLimitOf(const std::filesystem::path& group) {
   std::stringstream text;
   for (const char* file : {"cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"}) {
     text << ReadFile(group / file).value_or("") << ' ';
@@ -35,6 +38,14 @@ std::optional<uint32_t> CoreLimitOf(const std::filesystem::path& group) {
   int64_t period = 0;
   if (!(text >> quota >> period) || quota <= 0 || period <= 0) return std::nullopt;
   return DivideRoundingUp(quota, period);
+}
+
+// No limit reads "max" in version 2, and a huge number in version 1.
+std::optional<uint64_t> MemoryLimitOf(const std::filesystem::path& group) {
+  std::stringstream text;
+  for (const char* file : {"memory.max", "memory.limit_in_bytes"}) text << ReadFile(group / file).value_or("");
+  uint64_t bytes = 0;
+  return text >> bytes ? std::optional(bytes) : std::nullopt;
 }
 
 void ReadFirstProcessor(HostMachine& machine) {
@@ -49,25 +60,31 @@ void ReadFirstProcessor(HostMachine& machine) {
   }
 }
 
-}  // namespace
-
-std::optional<uint32_t> CgroupCoreLimit(const std::string& root) {
-  std::optional<uint32_t> tightest;
+std::optional<uint64_t> TightestLimit(const std::string& root, const std::string& controller, LimitReader limit_of) {
+  std::optional<uint64_t> tightest;
   std::ifstream memberships(root + "/proc/self/cgroup");
   for (std::string line; std::getline(memberships, line);) {
     const std::vector<std::string> fields = absl::StrSplit(line, absl::MaxSplits(':', 2));  // id:controllers:path
     if (fields.size() != 3) continue;
     const std::vector<std::string> controllers = absl::StrSplit(fields[1], ',');
     const bool is_version_2 = fields[1].empty();
-    if (!is_version_2 && std::ranges::count(controllers, "cpu") == 0) continue;
+    if (!is_version_2 && std::ranges::count(controllers, controller) == 0) continue;
 
-    std::filesystem::path group = root + (is_version_2 ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
+    std::filesystem::path group = root + "/sys/fs/cgroup/" + (is_version_2 ? "" : controller);
     for (const std::filesystem::path& step : std::filesystem::path(fields[2])) {
       group /= step.relative_path();
-      if (const auto limit = CoreLimitOf(group)) tightest = std::min(*limit, tightest.value_or(*limit));
+      if (const auto limit = limit_of(group)) tightest = std::min(*limit, tightest.value_or(*limit));
     }
   }
   return tightest;
+}
+
+}  // namespace
+
+std::optional<uint32_t> CgroupCoreLimit(const std::string& root) { return TightestLimit(root, "cpu", CoreLimitOf); }
+
+std::optional<uint64_t> CgroupMemoryLimit(const std::string& root) {
+  return TightestLimit(root, "memory", MemoryLimitOf);
 }
 
 HostMachine DescribeHostMachine() {
@@ -75,7 +92,11 @@ HostMachine DescribeHostMachine() {
   ReadFirstProcessor(machine);
   machine.usable_cores = std::min(CoresInAffinityMask(), CgroupCoreLimit().value_or(UINT32_MAX));
   machine.last_level_cache_bytes = std::max({sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE), 0L});
-  machine.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const uint64_t installed = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  machine.memory_bytes = std::min(installed, CgroupMemoryLimit().value_or(installed));
+  if (const auto mebibytes = DebugSwitches::FromEnvironment().Number("memory"); mebibytes > 0)
+    machine.memory_bytes = std::min(machine.memory_bytes, static_cast<uint64_t>(*mebibytes) << 20);
+
   return machine;
 }
 

@@ -12,7 +12,7 @@ struct HostMachine {
   uint32_t clock_mhz = 0;
   uint32_t usable_cores = 1;  // Within the affinity mask and the cgroup's quota.
   uint64_t last_level_cache_bytes = 0;
-  uint64_t memory_bytes = 0;
+  uint64_t memory_bytes = 0;  // Within the cgroup's limit and the debug switch `memory`.
 };
 
 HostMachine DescribeHostMachine();
@@ -20,5 +20,7 @@ HostMachine DescribeHostMachine();
 // The tightest CPU quota on this process's cgroup and its ancestors, in cores, rounded up. `root` is prefixed to the
 // paths under /proc and /sys.
 std::optional<uint32_t> CgroupCoreLimit(const std::string& root = "");
+// The same for memory, in bytes.
+std::optional<uint64_t> CgroupMemoryLimit(const std::string& root = "");
 
 }  // namespace heddle::os

@@ -11,15 +11,19 @@
 namespace heddle::os {
 namespace {
 
-std::optional<uint32_t> LimitIn(const std::map<std::string, std::string>& files) {
-  const std::string root = testing::TempDir() + "/root";
+using Files = std::map<std::string, std::string>;
+
+std::string RootWith(const Files& files) {
+  std::string root = testing::TempDir() + "/root";
   std::filesystem::remove_all(root);
   for (const auto& [path, contents] : files) {
     std::filesystem::create_directories(std::filesystem::path(root + path).parent_path());
     std::ofstream(root + path) << contents;
   }
-  return CgroupCoreLimit(root);
+  return root;
 }
+
+std::optional<uint32_t> LimitIn(const Files& files) { return CgroupCoreLimit(RootWith(files)); }
 
 TEST(CgroupCoreLimit, TakesTheTightestAncestorInVersion2) {
   EXPECT_EQ(LimitIn({{"/proc/self/cgroup", "0::/a/b\n"},
@@ -42,6 +46,17 @@ TEST(CgroupCoreLimit, IsEmptyWithoutAQuota) {
                      {"/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n"},
                      {"/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}}),
             std::nullopt);
+}
+
+TEST(CgroupMemoryLimit, ReadsBothVersions) {
+  EXPECT_EQ(CgroupMemoryLimit(RootWith({{"/proc/self/cgroup", "0::/a/b\n"},
+                                        {"/sys/fs/cgroup/a/memory.max", "8589934592\n"},
+                                        {"/sys/fs/cgroup/a/b/memory.max", "max\n"}})),
+            uint64_t{8} << 30);
+  EXPECT_EQ(CgroupMemoryLimit(RootWith({{"/proc/self/cgroup", "4:memory:/a\n1:cpu:/\n"},
+                                        {"/sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n"},
+                                        {"/sys/fs/cgroup/memory/a/memory.limit_in_bytes", "1048576\n"}})),
+            1 << 20);
 }
 
 TEST(HostMachine, RespectsTheAffinityMask) {
