@@ -12,8 +12,8 @@ using Extent = std::array<uint64_t, 3>;
 
 constexpr uint64_t Volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
 
-// The implicit arguments. On every target a kernel receives one block of bytes: this header, then each explicit
-// argument at its offset. Unused dimensions have size 1 and offset 0.
+// On every target a kernel receives one block of bytes: this header, then each argument at its offset.
+// Unused dimensions have size 1 and offset 0.
 struct LaunchHeader {
   Extent global_offset = {0, 0, 0};
   Extent global_size = {1, 1, 1};
@@ -74,6 +74,8 @@ struct KernelAbi {
   // False if the kernel cannot tell how work-items are grouped: no local or group ids or sizes, local memory,
   // barriers or sub-groups.
   bool observes_groups = true;
+  bool uses_program_variables = false;     // See implicit_arguments.h.
+  bool allows_non_uniform_groups = false;  // The local size need not divide the global size.
 
   bool operator==(const KernelAbi&) const = default;
 };

@@ -31,6 +31,8 @@ struct LaunchAssumptions {
   std::vector<std::pair<uint32_t, uint32_t>> formats_and_samplers;
   // Not a fact, but which of TargetInfo::tunings to use. A back end answers NotFound for one that does not apply.
   uint32_t tuning = 0;
+  // Nor is this. Such code serves only the regions of ranges with non-uniform groups; see implicit_arguments.h.
+  bool is_region = false;
 
   bool operator==(const LaunchAssumptions&) const = default;
 };

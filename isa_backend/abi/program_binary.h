@@ -12,6 +12,15 @@ namespace heddle {
 
 enum class BinaryKind : uint8_t { kObject, kLibrary, kExecutable };
 
+// The block of global memory that all of a program's kernels share. It starts at a multiple of kMaxTypeAlignment.
+struct ProgramVariables {
+  uint64_t bytes = 0;
+  std::string initial_bytes;       // The rest start as zero.
+  std::vector<uint64_t> pointers;  // The loader adds the block's address to the 64-bit number at each of these offsets.
+
+  bool operator==(const ProgramVariables&) const = default;
+};
+
 // A compiled program. Native code is generated from `bitcode` when a kernel is first launched or the program is saved.
 struct ProgramBinary {
   BinaryKind kind = BinaryKind::kObject;
@@ -27,6 +36,8 @@ struct ProgramBinary {
   // compiler's NativeCodeTag for the device.
   std::vector<KernelCode> native_code;
   std::string native_target;
+
+  ProgramVariables variables;  // Executables only.
 
   bool operator==(const ProgramBinary&) const = default;
 };

@@ -23,7 +23,7 @@ struct Fields<KernelAbi> {
   static auto Of(auto& k) {
     return std::tie(k.name, k.attributes, k.arguments, k.argument_block_bytes, k.required_local_size,
                     k.required_sub_group_size, k.sub_group_size, k.local_bytes, k.private_bytes, k.uses_printf,
-                    k.observes_groups);
+                    k.observes_groups, k.uses_program_variables, k.allows_non_uniform_groups);
   }
 };
 
@@ -35,11 +35,16 @@ struct Fields<KernelCode> {
   }
 };
 
+template <>
+struct Fields<ProgramVariables> {
+  static auto Of(auto& v) { return std::tie(v.bytes, v.initial_bytes, v.pointers); }
+};
+
 // The bitcode has a section of its own, where LLVM's tools can get at it.
 template <>
 struct Fields<ProgramBinary> {
   static auto Of(auto& p) {
-    return std::tie(p.kind, p.architecture, p.kernels, p.printf_strings, p.native_target, p.native_code);
+    return std::tie(p.kind, p.architecture, p.kernels, p.printf_strings, p.native_target, p.native_code, p.variables);
   }
 };
 
@@ -52,10 +57,10 @@ struct Fields<std::pair<First, Second>> {
 template <>
 struct Fields<LaunchAssumptions> {
   static auto Of(auto& assumptions) {
-    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, formats, tuning] =
-        assumptions;
+    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, formats, tuning,
+           is_region] = assumptions;
     return std::tie(local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, integers, formats,
-                    tuning);
+                    tuning, is_region);
   }
 };
 

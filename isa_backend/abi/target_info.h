@@ -21,6 +21,7 @@ struct TargetInfo {
   uint32_t vector_bits = 0;  // Of one register.
   bool has_fma = false;
   bool has_half_conversions = false;
+  bool emulates_doubles = false;
 
   uint32_t max_work_group_size = 0;
   uint32_t max_parameter_bytes = 0;

@@ -35,6 +35,7 @@ constexpr Description kDescriptions[] = {
     {Primitive::kGlobalSize, "global_size", Result::kUlong, 1, Effect::kPure},
     {Primitive::kLocalSize, "local_size", Result::kUlong, 1, Effect::kPure},
     {Primitive::kNumGroups, "num_groups", Result::kUlong, 1, Effect::kPure},
+    {Primitive::kEnqueuedLocalSize, "enqueued_local_size", Result::kUlong, 1, Effect::kPure},
     {Primitive::kWorkDim, "work_dim", Result::kUint, 0, Effect::kPure},
     {Primitive::kMaxSubGroupSize, "max_sub_group_size", Result::kUint, 0, Effect::kPure},
     {Primitive::kSubGroupLocalId, "sub_group_local_id", Result::kUint, 0, Effect::kPure},

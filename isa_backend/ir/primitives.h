@@ -11,13 +11,14 @@ namespace heddle::ir {
 
 enum class Primitive {
   // ulong (uint dimension), where the dimension is a literal 0, 1 or 2.
-  kGlobalId,      // __heddle_global_id; includes the offset.
-  kLocalId,       // __heddle_local_id
-  kGroupId,       // __heddle_group_id
-  kGlobalOffset,  // __heddle_global_offset
-  kGlobalSize,    // __heddle_global_size
-  kLocalSize,     // __heddle_local_size
-  kNumGroups,     // __heddle_num_groups
+  kGlobalId,           // __heddle_global_id; includes the offset.
+  kLocalId,            // __heddle_local_id
+  kGroupId,            // __heddle_group_id
+  kGlobalOffset,       // __heddle_global_offset
+  kGlobalSize,         // __heddle_global_size
+  kLocalSize,          // __heddle_local_size
+  kNumGroups,          // __heddle_num_groups
+  kEnqueuedLocalSize,  // __heddle_enqueued_local_size; gone before a back end sees the kernel.
 
   // uint (void). Sub-groups are runs of consecutive linear local ids; only a group's last one can be partial.
   kWorkDim,          // __heddle_work_dim
