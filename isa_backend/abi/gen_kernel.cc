@@ -12,10 +12,15 @@ struct Fields<GenSurface> {
 };
 
 template <>
+struct Fields<GenSampler> {
+  static auto Of(auto& s) { return std::tie(s.argument, s.bits); }
+};
+
+template <>
 struct Fields<GenKernel> {
   static auto Of(auto& k) {
     return std::tie(k.instructions, k.local_id_dimensions, k.pushed_dwords, k.surfaces, k.uses_barrier, k.constants,
-                    k.constant_pointers, k.registers, k.spill_bytes);
+                    k.constant_pointers, k.registers, k.spill_bytes, k.samplers);
   }
 };
 

@@ -11,6 +11,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,13 +20,14 @@
 
 namespace heddle {
 
-// An entry of the binding table: a raw buffer surface, which the code never reads or writes past the object's end.
-// Block writes take it to start at a multiple of 16 bytes.
+// An entry of the binding table. Buffers are raw surfaces, which the code never reads or writes past the object's end.
+// Block writes take them to start at a multiple of 16 bytes.
 struct GenSurface {
   enum class Kind : uint8_t {
     kArgument,       // The buffer of argument `argument`, which is smaller than kSmallBufferBytes and may be null.
     kConstants,      // GenKernel::constants.
     kArgumentBlock,  // A copy of this launch's whole argument block.
+    kImage,          // That argument as a typed surface, if the hardware takes it; see GenKernel::kImageIsBound.
   };
 
   Kind kind = Kind::kArgument;
@@ -34,17 +36,28 @@ struct GenSurface {
   bool operator==(const GenSurface&) const = default;
 };
 
+// An entry of the sampler table.
+struct GenSampler {
+  std::optional<uint32_t> argument;
+  uint32_t bits = 0;  // SamplerBits. With an argument, the mask of those that are taken from it.
+
+  bool operator==(const GenSampler&) const = default;
+};
+
 struct GenKernel {
-  // In `pushed_dwords`, these stand for the halves of the address of `constants`.
+  // In `pushed_dwords`, this plus an index of `surfaces` stands for 1 if that image is bound, and otherwise 0.
+  static constexpr uint32_t kImageIsBound = 0xfe00;
+  // And these for the halves of the address of `constants`.
   static constexpr uint32_t kConstantsAddressLow = 0xfffe;
   static constexpr uint32_t kConstantsAddressHigh = 0xffff;
 
   std::string instructions;  // The hardware prefetches past the end, so the loader pads them.
 
   uint32_t local_id_dimensions = 0;
-  std::vector<uint32_t>
-      pushed_dwords;  // Indices of dwords of the argument block; the last may lie partly past its end.
+  // Indices of dwords of the argument block; the last may lie partly past its end.
+  std::vector<uint32_t> pushed_dwords;
   std::vector<GenSurface> surfaces;
+  std::vector<GenSampler> samplers;
   bool uses_barrier = false;
 
   // Program-scope data, to be loaded at a multiple of kMaxTypeAlignment. The loader adds that address to the 64-bit

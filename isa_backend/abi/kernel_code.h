@@ -26,6 +26,7 @@ struct LaunchAssumptions {
   bool small_grid = false;        // Offset plus size is below kSmallGridLimit in every dimension.
   bool small_buffers = false;     // Every buffer argument is smaller than kSmallBufferBytes.
   bool disjoint_buffers = false;  // No two buffer arguments overlap.
+  bool hardware_images = false;   // There are image arguments, and the device's own samplers and ports take them all.
   std::vector<std::pair<uint32_t, uint64_t>> integer_arguments;  // Index and zero-extended value, by rising index.
   // Likewise, with the packed TexelFormat of an image argument or the bits of a sampler argument.
   std::vector<std::pair<uint32_t, uint32_t>> formats_and_samplers;

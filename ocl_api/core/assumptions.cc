@@ -37,7 +37,8 @@ LaunchAssumptions FlagsOf(const LaunchAssumptions& shape) {
   return {.zero_offset = shape.zero_offset,
           .small_grid = shape.small_grid,
           .small_buffers = shape.small_buffers,
-          .disjoint_buffers = shape.disjoint_buffers};
+          .disjoint_buffers = shape.disjoint_buffers,
+          .hardware_images = shape.hardware_images};
 }
 
 bool Holds(const LaunchAssumptions& assumed, const LaunchAssumptions& facts) {
@@ -47,7 +48,7 @@ bool Holds(const LaunchAssumptions& assumed, const LaunchAssumptions& facts) {
          std::ranges::equal(assumed.global_size_multiple, facts.global_size_multiple, divides) &&
          (assumed.work_dim == 0 || assumed.work_dim == facts.work_dim) && (!assumed.zero_offset || facts.zero_offset) &&
          (!assumed.small_grid || facts.small_grid) && (!assumed.small_buffers || facts.small_buffers) &&
-         (!assumed.disjoint_buffers || facts.disjoint_buffers) &&
+         (!assumed.disjoint_buffers || facts.disjoint_buffers) && (!assumed.hardware_images || facts.hardware_images) &&
          std::ranges::includes(facts.integer_arguments, assumed.integer_arguments) &&
          std::ranges::includes(facts.formats_and_samplers, assumed.formats_and_samplers);
 }

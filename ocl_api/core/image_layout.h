@@ -10,11 +10,6 @@
 
 namespace heddle::ocl {
 
-// Texels are addressed with 32-bit signed integers and sampled with floats, which is all that limits these.
-inline constexpr uint64_t kMaxImageSide = 65536;
-inline constexpr uint64_t kMaxImageLayers = 65536;
-inline constexpr uint64_t kMaxImageBufferTexels = uint64_t{1} << 27;
-
 // An image is rows of texels in plain memory. An array's layers are its slices, even if it has one dimension.
 struct ImageLayout {
   cl_mem_object_type type = 0;

@@ -30,8 +30,11 @@ cl_int LaunchCommand::CaptureMemory(MemObject& memory, const KernelArgument& slo
   if (!address.ok()) return queue().context().Report(address.status(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
   facts.buffers.push_back({*address, memory.size()});
   if (image != nullptr) {
-    Store(slot.offset, image->layout().Describe(*address));
-    facts.formats_and_samplers.emplace_back(index, image->layout().texel.Pack());
+    const ImageDescriptor descriptor = image->layout().Describe(*address);
+    Store(slot.offset, descriptor);
+    facts.hardware_images =
+        facts.hardware_images.value_or(true) && queue().device().hal().HasHardwareFor(slot, descriptor);
+    facts.formats_and_samplers.emplace_back(index, descriptor.format);
   } else {
     Store(slot.offset, *address);
   }
@@ -88,6 +91,7 @@ cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& inst
   launch.argument_block = argument_block_;
 
   LaunchAssumptions shape = ShapeOf(abi, header, facts.buffers);
+  shape.hardware_images = facts.hardware_images.value_or(false);
   shape.formats_and_samplers = std::move(facts.formats_and_samplers);
   absl::StatusOr<VariantCache::Selection> selection = instance.variants->Select(shape, facts.integers);
   if (!selection.ok()) return context.Report(selection.status());

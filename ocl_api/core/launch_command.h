@@ -24,6 +24,7 @@ class LaunchCommand final : public Command {
     absl::InlinedVector<ByteRange, 16> buffers;
     absl::InlinedVector<VariantCache::IntegerArgument, 16> integers;
     decltype(LaunchAssumptions::formats_and_samplers) formats_and_samplers;
+    std::optional<bool> hardware_images;  // Empty until the first image.
   };
 
   cl_int CaptureArguments(const Kernel& kernel, const KernelAbi& abi, ArgumentFacts& facts);

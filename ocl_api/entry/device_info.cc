@@ -6,7 +6,6 @@
 
 #include "absl/strings/str_join.h"
 #include "isa_backend/spirv/binary.h"
-#include "ocl_api/core/image_layout.h"
 #include "ocl_api/core/platform.h"
 #include "ocl_api/core/printf_output.h"
 #include "ocl_api/entry/api.h"
@@ -242,6 +241,7 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
 }
 
 Answer Images(const Device& device, cl_device_info name, const InfoReply& reply) {
+  const hal::ImageLimits& limits = device.info().image_limits;
   const auto if_supported = [&](uint64_t value) { return device.HasImages() ? value : 0; };
   switch (name) {
     case CL_DEVICE_IMAGE_SUPPORT:
@@ -256,14 +256,15 @@ Answer Images(const Device& device, cl_device_info name, const InfoReply& reply)
       return reply.Value<cl_uint>(if_supported(1));
     case CL_DEVICE_IMAGE2D_MAX_WIDTH:
     case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
+      return reply.Value<size_t>(if_supported(limits.side));
     case CL_DEVICE_IMAGE3D_MAX_WIDTH:
     case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
     case CL_DEVICE_IMAGE3D_MAX_DEPTH:
-      return reply.Value<size_t>(if_supported(kMaxImageSide));
+      return reply.Value<size_t>(if_supported(limits.side_3d));
     case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
-      return reply.Value<size_t>(if_supported(kMaxImageBufferTexels));
+      return reply.Value<size_t>(if_supported(limits.buffer_texels));
     case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
-      return reply.Value<size_t>(if_supported(kMaxImageLayers));
+      return reply.Value<size_t>(if_supported(limits.layers));
     default:
       return std::nullopt;
   }

@@ -24,8 +24,17 @@ cl_int SetFormat(const cl_image_format* format, ImageLayout& layout) {
   return CL_SUCCESS;
 }
 
+bool Fits(const ImageLayout& layout, const hal::ImageLimits& limits) {
+  const uint64_t side = layout.type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? limits.buffer_texels
+                        : layout.type == CL_MEM_OBJECT_IMAGE3D      ? limits.side_3d
+                                                                    : limits.side;
+  return std::ranges::equal(layout.size, Extent{side, side, layout.IsArray() ? limits.layers : side},
+                            std::less_equal());
+}
+
 // Also gives the number of bytes from the first texel to the last.
-cl_int SetShape(const cl_image_desc& shape, bool has_memory, ImageLayout& layout, uint64_t& bytes) {
+cl_int SetShape(const Context& context, const cl_image_desc& shape, bool has_memory, ImageLayout& layout,
+                uint64_t& bytes) {
   REQUIRE(IsImageType(shape.image_type) && shape.num_mip_levels == 0 && shape.num_samples == 0,
           CL_INVALID_IMAGE_DESCRIPTOR);
   layout.type = shape.image_type;
@@ -33,10 +42,8 @@ cl_int SetShape(const cl_image_desc& shape, bool has_memory, ImageLayout& layout
                  layout.IsArray()     ? shape.image_array_size
                  : layout.HasSlices() ? shape.image_depth
                                       : 1};
-  const Extent limit = {layout.type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? kMaxImageBufferTexels : kMaxImageSide,
-                        kMaxImageSide, layout.IsArray() ? kMaxImageLayers : kMaxImageSide};
-  REQUIRE(std::ranges::min(layout.size) > 0 && std::ranges::equal(layout.size, limit, std::less_equal()),
-          CL_INVALID_IMAGE_SIZE);
+  const auto fits = [&](const Device* device) { return Fits(layout, device->info().image_limits); };
+  REQUIRE(std::ranges::min(layout.size) > 0 && std::ranges::any_of(context.devices(), fits), CL_INVALID_IMAGE_SIZE);
 
   const size_t slice_pitch = layout.HasSlices() ? shape.image_slice_pitch : 0;
   REQUIRE(has_memory || (shape.image_row_pitch == 0 && slice_pitch == 0), CL_INVALID_IMAGE_DESCRIPTOR);
@@ -79,7 +86,7 @@ Created<cl_mem> CreateImageWithProperties(cl_context handle, const cl_mem_proper
   REQUIRE(shape != nullptr, CL_INVALID_IMAGE_DESCRIPTOR);
   REQUIRE(SuitsFlags(host_ptr, flags), CL_INVALID_HOST_PTR);
   uint64_t bytes = 0;
-  PROPAGATE(SetShape(*shape, host_ptr != nullptr || shape->buffer != nullptr, layout, bytes));
+  PROPAGATE(SetShape(context, *shape, host_ptr != nullptr || shape->buffer != nullptr, layout, bytes));
 
   absl::StatusOr<MemObject::Backing> backing;
   if (shape->buffer != nullptr || layout.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {

@@ -10,6 +10,7 @@ cc_library(
         "work.h",
     ],
     deps = [
+        "//isa_backend/abi:image",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/abi:target_info",

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "absl/status/statusor.h"
+#include "isa_backend/abi/image.h"
 #include "isa_backend/abi/kernel_abi.h"
 #include "isa_backend/abi/kernel_code.h"
 #include "ocl_api/hal/device_info.h"
@@ -93,6 +94,9 @@ class Device {
   virtual absl::StatusOr<std::unique_ptr<Memory>> Allocate(uint64_t bytes) = 0;
   // Lets kernels use host memory where it is. Returns null if they cannot.
   virtual std::unique_ptr<Memory> Import(std::span<std::byte> host) = 0;
+
+  // Whether kernels reach this image with the device's own samplers and ports, and not in software.
+  virtual bool HasHardwareFor(const KernelArgument&, const ImageDescriptor&) const { return false; }
 
   virtual absl::StatusOr<std::unique_ptr<Kernel>> Load(const KernelAbi& abi, const KernelCode& code) = 0;
 

@@ -10,6 +10,15 @@ namespace heddle::hal {
 
 enum class DeviceKind : uint8_t { kCpu, kGpu };
 
+// In texels or layers. Software addresses texels with 32-bit integers and samples with floats, which is all that limits
+// the defaults.
+struct ImageLimits {
+  uint64_t side = 65536;
+  uint64_t side_3d = 65536;
+  uint64_t layers = 65536;
+  uint64_t buffer_texels = uint64_t{1} << 27;
+};
+
 // What a device says about itself. All that depends on the instruction set alone is in `target`.
 struct DeviceInfo {
   TargetInfo target;
@@ -30,6 +39,7 @@ struct DeviceInfo {
   bool shares_host_addresses = false;  // Kernels and Work can use any pointer of the host's as it is.
   bool has_dedicated_local_memory = false;
   bool has_error_correction = false;
+  ImageLimits image_limits;
 };
 
 }  // namespace heddle::hal

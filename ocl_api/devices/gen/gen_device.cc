@@ -40,22 +40,25 @@ class GenMemory final : public hal::Memory {
 
 hal::DeviceInfo Describe(const Gpu& gpu, TargetInfo target, std::string_view name_suffix) {
   const hw::Product& product = gpu.product();
+  const hw::Generation& generation = *product.generation;
   const uint64_t memory_bytes = os::DescribeHostMachine().memory_bytes;
   const uint64_t group_size = target.max_work_group_size;
-  return {.target = std::move(target),
-          .kind = hal::DeviceKind::kGpu,
-          .name = absl::StrFormat("Intel %s%s", product.description, name_suffix),
-          .vendor = "Intel",
-          .vendor_id = hw::kIntelVendorId,
-          .compute_units = gpu.eus(),
-          .max_local_size = {group_size, group_size, group_size},
-          .preferred_group_multiple = 32,
-          .memory_bytes = memory_bytes,
-          .max_allocation_bytes = memory_bytes / 2,
-          .cache_bytes = uint64_t{product.l3_kib} << 10,
-          .cache_line_bytes = product.generation->cache_line_bytes,
-          .shares_host_memory = true,
-          .has_dedicated_local_memory = true};
+  return {
+      .target = std::move(target),
+      .kind = hal::DeviceKind::kGpu,
+      .name = absl::StrFormat("Intel %s%s", product.description, name_suffix),
+      .vendor = "Intel",
+      .vendor_id = hw::kIntelVendorId,
+      .compute_units = gpu.eus(),
+      .max_local_size = {group_size, group_size, group_size},
+      .preferred_group_multiple = 32,
+      .memory_bytes = memory_bytes,
+      .max_allocation_bytes = memory_bytes / 2,
+      .cache_bytes = uint64_t{product.l3_kib} << 10,
+      .cache_line_bytes = generation.cache_line_bytes,
+      .shares_host_memory = true,
+      .has_dedicated_local_memory = true,
+      .image_limits = {generation.max_image_2d_size, generation.max_image_3d_size, generation.max_image_array_size}};
 }
 
 class GenDevice final : public hal::Device {
