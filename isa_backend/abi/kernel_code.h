@@ -25,6 +25,7 @@ struct LaunchAssumptions {
   bool zero_offset = false;
   bool small_grid = false;        // Offset plus size is below kSmallGridLimit in every dimension.
   bool small_buffers = false;     // Every buffer argument is smaller than kSmallBufferBytes.
+  bool whole_buffers = false;     // Each points to the start of its memory, at a multiple of kMaxTypeAlignment.
   bool disjoint_buffers = false;  // No two buffer arguments overlap.
   bool hardware_images = false;   // There are image arguments, and the device's own samplers and ports take them all.
   std::vector<std::pair<uint32_t, uint64_t>> integer_arguments;  // Index and zero-extended value, by rising index.

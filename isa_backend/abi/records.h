@@ -57,10 +57,10 @@ struct Fields<std::pair<First, Second>> {
 template <>
 struct Fields<LaunchAssumptions> {
   static auto Of(auto& assumptions) {
-    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, hardware_images, integers,
-           formats, tuning, is_region] = assumptions;
-    return std::tie(local, global, multiple, dim, no_offset, small_grid, small_buffers, disjoint, hardware_images,
-                    integers, formats, tuning, is_region);
+    auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, whole, disjoint, hardware_images,
+           integers, formats, tuning, is_region] = assumptions;
+    return std::tie(local, global, multiple, dim, no_offset, small_grid, small_buffers, whole, disjoint,
+                    hardware_images, integers, formats, tuning, is_region);
   }
 };
 

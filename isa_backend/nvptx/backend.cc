@@ -55,7 +55,7 @@ void OptimiseAccesses(llvm::Function& kernel, const LaunchAssumptions& assumptio
   // the distances back into the indices.
   ShareAddresses(kernel, assumptions.small_buffers);
   passes.Run(kernel, "early-cse<memssa>");
-  WidenAccesses(kernel, passes, assumptions.small_buffers);
+  WidenAccesses(kernel, passes, assumptions);
 }
 
 }  // namespace

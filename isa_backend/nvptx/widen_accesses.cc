@@ -38,12 +38,14 @@ int64_t KnownDivisor(const Value* value, const llvm::DataLayout& layout) {
 }
 
 // Of the group's lowest member.
-Phase PhaseOf(const analysis::AccessGroup& group, bool small_buffers) {
+Phase PhaseOf(const analysis::AccessGroup& group, const LaunchAssumptions& assumptions) {
   llvm::Instruction* lowest = group.members.front().access;
   const llvm::DataLayout& layout = lowest->getDataLayout();
   const analysis::AddressForm form =
-      analysis::DecomposeAddress(llvm::getLoadStorePointerOperand(lowest), layout, small_buffers);
-  Phase phase = {KnownDivisor(form.root, layout), form.displacement};
+      analysis::DecomposeAddress(llvm::getLoadStorePointerOperand(lowest), layout, assumptions.small_buffers);
+  const auto root = ir::CalledPrimitive(*form.root);
+  const bool is_buffer = root == ir::Primitive::kGlobalBuffer || root == ir::Primitive::kConstantBuffer;
+  Phase phase = {is_buffer && !assumptions.whole_buffers ? 1 : KnownDivisor(form.root, layout), form.displacement};
   for (const auto& [term, factor] : form.terms)
     phase.modulus = std::min(phase.modulus, LowestBit(factor | kWidestBytes) * KnownDivisor(term, layout));
   for (const Member& member : group.members) {
@@ -139,11 +141,11 @@ bool IsCandidate(llvm::Instruction& access) {
 
 }  // namespace
 
-void WidenAccesses(llvm::Function& kernel, transforms::PassRunner& passes, bool small_buffers) {
+void WidenAccesses(llvm::Function& kernel, transforms::PassRunner& passes, const LaunchAssumptions& assumptions) {
   llvm::AAResults& aliases = passes.FreshAnalyses().getResult<llvm::AAManager>(kernel);
   for (llvm::BasicBlock& block : kernel) {
-    for (const auto& group : analysis::FindAccessGroups(block, aliases, small_buffers, IsCandidate)) {
-      if (group.members.size() > 1) WidenGroup(group, PhaseOf(group, small_buffers));
+    for (const auto& group : analysis::FindAccessGroups(block, aliases, assumptions.small_buffers, IsCandidate)) {
+      if (group.members.size() > 1) WidenGroup(group, PhaseOf(group, assumptions));
     }
   }
 }

@@ -23,6 +23,8 @@ LaunchAssumptions ShapeOf(const KernelAbi& abi, const LaunchHeader& header, std:
   std::ranges::sort(buffers, {}, &ByteRange::offset);
   shape.disjoint_buffers = std::ranges::adjacent_find(buffers, &ByteRange::Overlaps) == buffers.end();
   shape.small_buffers = std::ranges::all_of(buffers, [](const ByteRange& b) { return b.size < kSmallBufferBytes; });
+  shape.whole_buffers =
+      std::ranges::all_of(buffers, [](const ByteRange& b) { return b.offset % kMaxTypeAlignment == 0; });
   return shape;
 }
 
@@ -37,6 +39,7 @@ LaunchAssumptions FlagsOf(const LaunchAssumptions& shape) {
   return {.zero_offset = shape.zero_offset,
           .small_grid = shape.small_grid,
           .small_buffers = shape.small_buffers,
+          .whole_buffers = shape.whole_buffers,
           .disjoint_buffers = shape.disjoint_buffers,
           .hardware_images = shape.hardware_images};
 }
@@ -48,7 +51,8 @@ bool Holds(const LaunchAssumptions& assumed, const LaunchAssumptions& facts) {
          std::ranges::equal(assumed.global_size_multiple, facts.global_size_multiple, divides) &&
          (assumed.work_dim == 0 || assumed.work_dim == facts.work_dim) && (!assumed.zero_offset || facts.zero_offset) &&
          (!assumed.small_grid || facts.small_grid) && (!assumed.small_buffers || facts.small_buffers) &&
-         (!assumed.disjoint_buffers || facts.disjoint_buffers) && (!assumed.hardware_images || facts.hardware_images) &&
+         (!assumed.whole_buffers || facts.whole_buffers) && (!assumed.disjoint_buffers || facts.disjoint_buffers) &&
+         (!assumed.hardware_images || facts.hardware_images) &&
          std::ranges::includes(facts.integer_arguments, assumed.integer_arguments) &&
          std::ranges::includes(facts.formats_and_samplers, assumed.formats_and_samplers);
 }

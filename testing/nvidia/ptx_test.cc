@@ -34,6 +34,7 @@ LaunchAssumptions Exactly(const Extent& global_size, const Extent& local_size, u
           .zero_offset = true,
           .small_grid = true,
           .small_buffers = true,
+          .whole_buffers = true,
           .disjoint_buffers = true};
 }
 
@@ -126,7 +127,7 @@ TEST(Ptx, UsesTheReadOnlyCacheOnlyForBuffersThatNothingWrites) {
 TEST(Ptx, LoadsAreAsWideAsTheirAlignmentAllows) {
   const auto sum = [](const std::string& start) {
     return Ptx("kernel void k(global int* p) { int i = " + start + "; *p = p[i] + p[i + 1] + p[i + 2] + p[i + 3]; }",
-               {.small_buffers = true});
+               {.small_buffers = true, .whole_buffers = true});
   };
   EXPECT_EQ(Count(sum("4 * get_global_id(0)"), "ld.global"), 1);
   EXPECT_EQ(Count(sum("4 * get_global_id(0) + 2"), "ld.global"), 2);

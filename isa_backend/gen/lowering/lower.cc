@@ -35,7 +35,8 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   LoweredKernel result;
   ASSIGN_OR_RETURN(result.function, transforms::FlattenKernel(module, request, passes));
   llvm::Function& kernel = *result.function;
-  const bool small_buffers = request.assumptions.small_buffers;
+  // A surface starts at its argument, so it cannot serve a pointer into the middle of an allocation.
+  const bool small_buffers = request.assumptions.small_buffers && request.assumptions.whole_buffers;
 
   result.grid = ChooseGrid(kernel, request.abi, request.assumptions, options.for_intel_driver, options.width);
   LowerIds(kernel, result.grid, request.assumptions);
