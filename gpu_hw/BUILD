@@ -37,6 +37,7 @@ cc_library(
     hdrs = [
         "commands.h",
         "field.h",
+        "memory_commands.h",
         "state.h",
     ],
     deps = [

@@ -16,7 +16,7 @@ template <typename Structure>
 std::vector<uint32_t> Packed(const Structure& structure, const Generation& generation = kGen9) {
   std::vector<uint32_t> dwords(DwordsOf<Structure>(generation), 0xdeadbeef);
   EXPECT_EQ(Pack(generation, structure, dwords), absl::OkStatus());
-  EXPECT_EQ(Print(Unpack<Structure>(dwords)), Print(structure));
+  EXPECT_EQ(Print(generation, Unpack<Structure>(generation, dwords)), Print(generation, structure));
   return dwords;
 }
 
@@ -50,6 +50,27 @@ TEST(LayoutsTest, LengthsFollowTheGeneration) {
   EXPECT_THAT(Packed(PipelineSelect()), ElementsAre(0x69040302));
 }
 
+TEST(LayoutsTest, Gen7HasShortAddresses) {
+  EXPECT_THAT(Packed(PipeControl{.write = PipeControl::Write::kImmediate, .address = 0x1230, .immediate = 7}, kGen7),
+              ElementsAre(0x7a000003, 0x4000, 0x1230, 7, 0));
+  EXPECT_THAT(Packed(GpgpuWalker{.threads = {8, 1, 1}, .end_group = {5, 6, 7}, .right_mask = 1}, kGen75),
+              ElementsAre(0x71050009, 0, 7, 0, 5, 0, 6, 0, 7, 1, 0xffffffff));
+}
+
+TEST(LayoutsTest, EachGenerationCountsScratchAndLocalMemoryItsOwnWay) {
+  const auto codes = [](const Generation& generation) {
+    InterfaceDescriptor descriptor;
+    descriptor.SetLocalMemoryBytes(generation, 9000);
+    const MediaVfeState front_end = {.scratch_bytes = MediaVfeState::RoundScratchBytes(generation, 5000)};
+    return std::pair(Packed(front_end, generation)[1],
+                     Packed(descriptor, generation)[HasWideAddresses(generation) ? 6 : 5] >> 16);
+  };
+  EXPECT_THAT(codes(kGen7), testing::Pair(4, 4));
+  EXPECT_THAT(codes(kGen75), testing::Pair(2, 4));
+  EXPECT_THAT(codes(kGen8), testing::Pair(3, 4));
+  EXPECT_THAT(codes(kGen9), testing::Pair(3, 5));
+}
+
 TEST(LayoutsTest, RefusesValuesThatDoNotFit) {
   EXPECT_THAT(Refusal(GpgpuWalker{.threads = {65, 1, 1}}), HasSubstr("GPGPU_WALKER: threads_x cannot be 0x41"));
   EXPECT_THAT(Refusal(GpgpuWalker{.threads = {1, 0, 1}}), HasSubstr("threads_y"));
@@ -61,7 +82,7 @@ TEST(LayoutsTest, BufferSizesSurviveTheirThreeFields) {
   for (const uint64_t count : {1ULL, 128ULL, 129ULL, 1ULL << 21, (1ULL << 21) + 1, 1ULL << 32}) {
     SurfaceState state = {.type = SurfaceState::Type::kBuffer};
     state.SetBufferElements(count);
-    EXPECT_EQ(Unpack<SurfaceState>(Packed(state)).BufferElements(), count);
+    EXPECT_EQ(Unpack<SurfaceState>(kGen9, Packed(state)).BufferElements(), count);
   }
 }
 

@@ -13,12 +13,29 @@ namespace {
 template <uint16_t... kValues>
 constexpr uint16_t kIds[] = {kValues...};
 
+constexpr uint32_t k80Ns = 12'500'000;
 constexpr uint32_t k12Mhz = 12'000'000;
 constexpr uint32_t k19Mhz = 19'200'000;
 
 // clang-format off
 constexpr Product kProducts[] = {
   // Name, description, generation, slices, subslices, EUs per subslice, threads per EU, L3, timestamp clock.
+  {"ivb", "Ivy Bridge GT2", &kGen7, 1, 2, 8, 8, 512, k80Ns, kIds<0x0162, 0x0166, 0x016a>},
+  {"ivb", "Ivy Bridge GT1", &kGen7, 1, 1, 6, 6, 256, k80Ns, kIds<0x0152, 0x0156, 0x015a>},
+  {"byt", "Bay Trail", &kGen7Lp, 1, 1, 4, 8, 192, k80Ns, kIds<0x0f31, 0x0f30, 0x0f32, 0x0f33, 0x0155, 0x0157>},
+  {"hsw", "Haswell GT2", &kGen75, 1, 2, 10, 7, 512, k80Ns,
+   kIds<0x0412, 0x0416, 0x041a, 0x041b, 0x041e, 0x0a12, 0x0a16, 0x0a1a, 0x0a1b, 0x0a1e, 0x0c12, 0x0c16, 0x0c1a, 0x0c1b,
+        0x0c1e, 0x0d12, 0x0d16, 0x0d1a, 0x0d1b, 0x0d1e>},
+  {"hsw", "Haswell GT1", &kGen75, 1, 1, 10, 7, 256, k80Ns,
+   kIds<0x0402, 0x0406, 0x040a, 0x040b, 0x040e, 0x0a02, 0x0a06, 0x0a0a, 0x0a0b, 0x0a0e, 0x0c02, 0x0c06, 0x0c0a, 0x0c0b,
+        0x0c0e, 0x0d02, 0x0d06, 0x0d0a, 0x0d0b, 0x0d0e>},
+  {"hsw", "Haswell GT3", &kGen75, 2, 4, 10, 7, 1024, k80Ns,
+   kIds<0x0422, 0x0426, 0x042a, 0x042b, 0x042e, 0x0a22, 0x0a26, 0x0a2a, 0x0a2b, 0x0a2e, 0x0c22, 0x0c26, 0x0c2a, 0x0c2b,
+        0x0c2e, 0x0d22, 0x0d26, 0x0d2a, 0x0d2b, 0x0d2e>},
+  {"bdw", "Broadwell GT2", &kGen8, 1, 3, 8, 7, 768, k80Ns, kIds<0x1616, 0x1612, 0x161a, 0x161b, 0x161d, 0x161e>},
+  {"bdw", "Broadwell GT1", &kGen8, 1, 2, 6, 7, 384, k80Ns, kIds<0x1602, 0x1606, 0x160a, 0x160b, 0x160d, 0x160e>},
+  {"bdw", "Broadwell GT3", &kGen8, 2, 6, 8, 7, 1536, k80Ns, kIds<0x1622, 0x1626, 0x162a, 0x162b, 0x162d, 0x162e>},
+  {"chv", "Cherry Trail", &kGen8Lp, 1, 2, 8, 7, 384, k80Ns, kIds<0x22b0, 0x22b1, 0x22b2, 0x22b3>},
   {"skl", "Skylake GT2", &kGen9, 1, 3, 8, 7, 768, k12Mhz,
    kIds<0x1912, 0x1913, 0x1915, 0x1916, 0x1917, 0x191a, 0x191b, 0x191d, 0x191e, 0x1921>},
   {"skl", "Skylake GT1", &kGen9, 1, 2, 6, 7, 384, k12Mhz, kIds<0x1902, 0x1906, 0x190a, 0x190b, 0x190e>},
@@ -41,6 +58,17 @@ constexpr Product kProducts[] = {
   {"bxt", "Broxton 2x6", &kGen9Lp, 1, 2, 6, 6, 384, k19Mhz, kIds<0x5a85, 0x1a85>},
   {"glk", "Gemini Lake 3x6", &kGen9Lp, 1, 3, 6, 6, 384, k19Mhz, kIds<0x3184>},
   {"glk", "Gemini Lake 2x6", &kGen9Lp, 1, 2, 6, 6, 384, k19Mhz, kIds<0x3185>},
+  {"icllp", "Ice Lake GT2", &kGen11, 1, 8, 8, 7, 3072, k12Mhz, kIds<0x8a52, 0x8a50, 0x8a51, 0x8a53>},
+  {"icllp", "Ice Lake GT1.5", &kGen11, 1, 6, 8, 7, 2304, k12Mhz, kIds<0x8a5a, 0x8a54, 0x8a57, 0x8a59, 0x8a5c>},
+  {"icllp", "Ice Lake GT1", &kGen11, 1, 4, 8, 7, 2304, k12Mhz, kIds<0x8a56, 0x8a58, 0x8a5b, 0x8a5d>},
+  {"icllp", "Ice Lake GT0.5", &kGen11, 1, 1, 8, 7, 2304, k12Mhz, kIds<0x8a71>},
+  {"lkf", "Lakefield", &kGen11, 1, 8, 8, 7, 2560, k12Mhz, kIds<0x9840>},
+  {"ehl", "Elkhart Lake 4x8", &kGen11, 1, 4, 8, 7, 1280, k19Mhz, kIds<0x4571, 0x4500, 0x4e71>},
+  {"ehl", "Elkhart Lake 4x6", &kGen11, 1, 4, 6, 7, 1280, k19Mhz, kIds<0x4e61>},
+  {"ehl", "Elkhart Lake 4x5", &kGen11, 1, 4, 5, 7, 1280, k19Mhz, kIds<0x4557, 0x4e57>},
+  {"ehl", "Elkhart Lake 4x4", &kGen11, 1, 4, 4, 7, 1280, k19Mhz, kIds<0x4551, 0x4e51>},
+  {"ehl", "Elkhart Lake 2x8", &kGen11, 1, 2, 8, 7, 1280, k19Mhz, kIds<0x4555, 0x4e55>},
+  {"ehl", "Elkhart Lake 2x4", &kGen11, 1, 2, 4, 7, 1280, k19Mhz, kIds<0x4541>},
   {"tgllp", "Tiger Lake GT2", &kGen12Lp, 1, 6, 16, 7, 3840, k19Mhz,
    kIds<0x9a49, 0x9a40, 0x9a59, 0x9a78, 0x9ac0, 0x9ac9, 0x9ad9, 0x9af8>},
   {"tgllp", "Tiger Lake GT1", &kGen12Lp, 1, 2, 16, 7, 1920, k19Mhz, kIds<0x9a60, 0x9a68, 0x9a70>},
@@ -49,12 +77,17 @@ constexpr Product kProducts[] = {
   {"adls", "Alder Lake-S GT1", &kGen12Lp, 1, 2, 16, 7, 1920, k19Mhz,
    kIds<0x4680, 0x4681, 0x4682, 0x4690, 0x4691, 0x4692, 0x4698, 0x4699>},
   {"adls", "Alder Lake-S GT0.5", &kGen12Lp, 1, 1, 16, 7, 1920, k19Mhz, kIds<0x4683, 0x4693>},
+  {"adlp", "Alder Lake-P GT2", &kGen12Lp, 1, 6, 16, 7, 3840, k19Mhz,
+   kIds<0x46a6, 0x4626, 0x4628, 0x462a, 0x46a0, 0x46a1, 0x46a2, 0x46a3, 0x46a8, 0x46aa, 0x46b0, 0x46b1, 0x46b2, 0x46b3,
+        0x46c0, 0x46c1, 0x46c2, 0x46c3>},
+  {"adln", "Alder Lake-N", &kGen12Lp, 1, 2, 16, 7, 1920, k19Mhz, kIds<0x46d0, 0x46d1, 0x46d2>},
 };
 // clang-format on
 
 constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
-    {"gen9", "skl"}, {"aml", "kbl"},       {"whl", "cfl"},   {"cml", "cfl"},
-    {"apl", "bxt"},  {"gen12lp", "tgllp"}, {"tgl", "tgllp"}, {"adl-s", "adls"},
+    {"gen7", "ivb"}, {"vlv", "byt"},       {"gen7.5", "hsw"}, {"gen8", "bdw"},   {"bsw", "chv"},     {"gen9", "skl"},
+    {"aml", "kbl"},  {"whl", "cfl"},       {"cml", "cfl"},    {"apl", "bxt"},    {"gen11", "icllp"}, {"icl", "icllp"},
+    {"jsl", "ehl"},  {"gen12lp", "tgllp"}, {"tgl", "tgllp"},  {"adl-s", "adls"}, {"adl-p", "adlp"},  {"adl-n", "adln"},
 };
 
 const Product* FindByHexadecimalId(std::string_view digits) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -25,6 +27,10 @@ struct Product {
   // A work-group runs on one subslice.
   constexpr uint32_t ThreadsPerSubslice() const { return eus_per_subslice * threads_per_eu; }
   constexpr uint32_t Threads() const { return Eus() * threads_per_eu; }
+  // What fits even a kernel of eight channels.
+  constexpr uint32_t MaxWorkGroupSize() const {
+    return std::min(generation->max_work_group_size, std::bit_floor(8 * ThreadsPerSubslice()));
+  }
 };
 
 inline constexpr uint16_t kIntelVendorId = 0x8086;

@@ -11,6 +11,8 @@ TEST(ProductTest, FindsNamesAliasesAndIds) {
   EXPECT_EQ(skylake->Eus(), 24u);
   EXPECT_EQ(FindProduct("GEN9"), skylake);
   EXPECT_EQ(FindProduct("0x191B"), skylake);
+  EXPECT_EQ(FindProduct("jsl")->generation, &kGen11);
+  EXPECT_EQ(FindProduct("0x0d26")->Eus(), 40u);
   EXPECT_EQ(FindProduct("tgl")->Threads(), 672u);
   EXPECT_EQ(FindProduct("tgl")->generation, &kGen12Lp);
 }
@@ -29,7 +31,8 @@ TEST(ProductTest, EachPciIdBelongsToOneRow) {
 TEST(ProductTest, TheLargestGroupFitsASubsliceAtSimd8) {
   for (const Product& product : Products()) {
     const Generation& generation = *product.generation;
-    EXPECT_LE(generation.max_work_group_size / 8, product.ThreadsPerSubslice()) << product.description;
+    EXPECT_LE(product.MaxWorkGroupSize() / 8, product.ThreadsPerSubslice()) << product.description;
+    EXPECT_GE(product.MaxWorkGroupSize(), 128u) << product.description;
     EXPECT_LE(generation.max_work_group_size / 8, generation.max_threads_per_group) << product.description;
   }
 }

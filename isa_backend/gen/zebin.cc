@@ -40,13 +40,19 @@ constexpr HeaderField kHeaderFields[] = {
     {"work_dimensions", offsetof(LaunchHeader, work_dim), 4, 1},
 };
 
-// The note that names the family of GPUs, by the driver's number for it.
+// Intel's driver has its own numbers for the generations.
+uint32_t FamilyOf(const hw::Generation& generation) {
+  using enum hw::GenerationId;
+  return generation.id == kGen8 ? 11 : generation.id == kGen9 ? 12 : generation.id == kGen11 ? 15 : 18;
+}
+
+// The note that names the family of GPUs.
 std::string CompatibilityNote(const hw::Generation& generation) {
   struct {
     Elf64_Nhdr header = {.n_namesz = 8, .n_descsz = 4, .n_type = 2};
     char owner[8] = "IntelGT";
     uint32_t family;
-  } const note = {.family = generation.id == hw::GenerationId::kGen9 ? 12u : 18u};
+  } const note = {.family = FamilyOf(generation)};
   return {reinterpret_cast<const char*>(&note), sizeof note};
 }
 

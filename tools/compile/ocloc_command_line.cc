@@ -10,6 +10,8 @@ namespace heddle::tools {
 namespace {
 
 const char* SuffixFor(const hw::Generation& generation) {
+  if (generation.id == hw::GenerationId::kGen8) return "_Gen8core.bin";
+  if (generation.id == hw::GenerationId::kGen11) return "_Gen11lp.bin";
   if (&generation == &hw::kGen9Lp) return "_Gen9lp.bin";
   return generation.id == hw::GenerationId::kGen9 ? "_Gen9core.bin" : "_Gen12LPlp.bin";
 }

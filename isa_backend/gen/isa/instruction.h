@@ -1,7 +1,7 @@
 // One EU instruction as plain data, the same for every generation and for the compact and the full encoding.
 //
-// Align16 does not appear: Gen9's three-source instructions are given the regions and the execution size that mean
-// the same, as in Intel's assembler. Fields that an opcode does not use keep their defaults.
+// Align16 does not appear: the three-source instructions before Gen11 are given the regions and the execution size that
+// mean the same, as in Intel's assembler. Fields that an opcode does not use keep their defaults.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ namespace heddle::gen {
 enum class Opcode : uint8_t {
   kIllegal, kNop, kSync, kWait,
   // One source.
-  kMov, kMovi, kNot, kBfrev, kFrc, kRndu, kRndd, kRnde, kRndz, kLzd, kFbh, kFbl, kCbit,
+  kMov, kMovi, kNot, kBfrev, kFrc, kRndu, kRndd, kRnde, kRndz, kLzd, kFbh, kFbl, kCbit, kF32To16, kF16To32,
   // Two sources; math has one or two.
   kSel, kAnd, kOr, kXor, kShr, kShl, kAsr, kRor, kRol, kCmp, kCmpn, kBfi1, kAdd, kMul, kAvg, kMac, kMach, kAddc, kSubb,
   kMath,

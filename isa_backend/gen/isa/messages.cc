@@ -14,6 +14,7 @@ namespace {
 
 using enum Operation;
 using enum SharedFunction;
+using enum hw::GenerationId;
 
 // The bits of a descriptor that tell one message from another.
 struct Form {
@@ -23,13 +24,31 @@ struct Form {
   SharedFunction function;
   uint32_t bits;
   uint32_t mask;
+  hw::GenerationId since = kGen7;
+  hw::GenerationId until = kGen12Lp;
+  bool has_level = false;
+
+  bool IsIn(const hw::Generation& generation) const {
+    if (function == kDataPort1 && generation.id == kGen7) return false;
+    return since <= generation.id && generation.id <= until && (!a64 || generation.max_a64_lanes > 0);
+  }
 };
 
 constexpr uint32_t kTypeMask = 0x1f << 14;
 constexpr uint32_t kSamplerMask = 0x1f << 12 | 3 << 29;  // The type, and 16-bit parameters and results.
 constexpr bool kRead = false, kWrite = true, kA32 = false, kA64 = true;
 
+// The first form that fits is the one that a request gets.
 constexpr Form kForms[] = {
+    {kUntyped, kRead, kA32, kDataPort0, 0x05 << 14, kTypeMask, kGen7, kGen7},
+    {kUntyped, kWrite, kA32, kDataPort0, 0x0d << 14, kTypeMask, kGen7, kGen7},
+    {kAtomic, kWrite, kA32, kDataPort0, 0x06 << 14, kTypeMask, kGen7, kGen7},
+    {kTyped, kRead, kA32, kRenderCache, 0x05 << 14, kTypeMask, kGen7, kGen7},
+    {kTyped, kWrite, kA32, kRenderCache, 0x0d << 14, kTypeMask, kGen7, kGen7},
+    {kMediaBlock, kRead, kA32, kRenderCache, 0x04 << 14, kTypeMask | 7 << 8, kGen7, kGen7},
+    {kMediaBlock, kWrite, kA32, kRenderCache, 0x0a << 14, kTypeMask | 7 << 8, kGen7, kGen7},
+    {kImageFence, kRead, kA32, kRenderCache, 0x07 << 14, kTypeMask, kGen7, kGen7},
+    {kBarrier, kRead, kA32, kGateway, 1 << 15 | 4, 7, kGen7, kGen75},
     {kUntyped, kRead, kA32, kDataPort1, 0x01 << 14, kTypeMask},
     {kUntyped, kWrite, kA32, kDataPort1, 0x09 << 14, kTypeMask},
     {kUntyped, kRead, kA64, kDataPort1, 0x11 << 14, kTypeMask},
@@ -55,8 +74,11 @@ constexpr Form kForms[] = {
     {kMediaBlock, kRead, kA32, kDataPort1, 0x04 << 14, kTypeMask | 7 << 8},
     {kMediaBlock, kWrite, kA32, kDataPort1, 0x0a << 14, kTypeMask | 7 << 8},
     {kFence, kRead, kA32, kDataPort0, 0x07 << 14, kTypeMask},
-    {kSample, kRead, kA32, kSampler, 24 << 12, kSamplerMask},
-    {kLoad, kRead, kA32, kSampler, 26 << 12, kSamplerMask},
+    {kSample, kRead, kA32, kSampler, 24 << 12, kSamplerMask, kGen9},
+    {kSample, kRead, kA32, kSampler, 0 << 12, kSamplerMask},  // Derives a level, but images have only one.
+    {kSample, kRead, kA32, kSampler, 2 << 12, kSamplerMask, kGen7, kGen12Lp, true},
+    {kLoad, kRead, kA32, kSampler, 26 << 12, kSamplerMask, kGen9},
+    {kLoad, kRead, kA32, kSampler, 7 << 12, kSamplerMask, kGen7, kGen12Lp, true},
     {kBarrier, kRead, kA32, kGateway, 4, 7},
     {kEndOfThread, kRead, kA32, kThreadSpawner, 1 << 4, 3},
 };
@@ -99,7 +121,7 @@ struct Writer {
   bool valid = true;
 };
 
-void LayOut(Request& request, auto& field) {
+void LayOut(const hw::Generation& generation, Request& request, auto& field) {
   field.Number(request.header, 19, 1);
   field.Number(request.response_registers, 20, 5);
   field.Number(request.first_payload_registers, 25, 4);
@@ -130,15 +152,18 @@ void LayOut(Request& request, auto& field) {
       break;
     case kScratchBlock:
       field.Number(request.scratch_register, 0, 12);
-      field.Choice(request.block_bytes, 12, {32, 64, 128, 256});
+      field.Choice(request.block_bytes, 12,
+                   generation.id < kGen8 ? Meanings{32, 64, kReserved, 128} : Meanings{32, 64, 128, 256});
       return;
     case kTyped:
       field.Number(request.disabled_components, 8, 4);
-      field.Choice(request.upper_lanes, 12, {kReserved, false, true});
+      generation.id == kGen7 ? field.Number(request.upper_lanes, 13, 1)
+                             : field.Choice(request.upper_lanes, 12, {kReserved, false, true});
       break;
     case kMediaBlock:
       break;
     case kFence:
+    case kImageFence:
       field.Number(request.respond, 13, 1);
       break;
     case kSample:
@@ -178,6 +203,7 @@ bool HasRightLengths(const Request& request) {
     case kMediaBlock:  // The header gives the size.
       return request.header && (request.write ? body > 0 && response == 0 : body == 0 && response > 0);
     case kFence:
+    case kImageFence:
       return request.PayloadRegisters() == 1 && response == (request.respond ? 1 : 0);
     case kSample:
     case kLoad:
@@ -190,7 +216,16 @@ bool HasRightLengths(const Request& request) {
   return false;
 }
 
-absl::Status Check(const Request& request) {
+absl::Status Check(const hw::Generation& generation, const Request& request) {
+  if (request.second_payload_registers > 0 && !generation.has_split_send) {
+    return absl::InvalidArgumentError("this generation's messages have one payload");
+  }
+  if (request.operation == kTyped && !request.header && !generation.has_headerless_typed) {
+    return absl::InvalidArgumentError("this generation's typed messages need a header");
+  }
+  if (request.a64 && request.lanes > generation.max_a64_lanes) {
+    return absl::InvalidArgumentError("a message with 64-bit addresses has too many lanes");
+  }
   if (request.first_payload_registers == 0 || !HasRightLengths(request)) {
     return absl::InvalidArgumentError("the lengths of payload and response do not suit the message");
   }
@@ -218,34 +253,40 @@ uint32_t DataPlanes(const Request& request) {
   }
 }
 
-absl::StatusOr<Request> DecodeRequest(const Message& message) {
+uint32_t LevelPlane(const hw::Generation& generation, const Request& request) {
+  return request.operation == kSample ? 0 : generation.id < kGen9 ? 1 : 2;
+}
+
+absl::StatusOr<Request> DecodeRequest(const hw::Generation& generation, const Message& message) {
   const Form* form = std::ranges::find_if(kForms, [&](const Form& candidate) {
-    return candidate.function == message.function && ((message.descriptor ^ candidate.bits) & candidate.mask) == 0;
+    return candidate.IsIn(generation) && candidate.function == message.function &&
+           ((message.descriptor ^ candidate.bits) & candidate.mask) == 0;
   });
   Request request;
   Reader reader = {uint64_t{message.extended_descriptor} << 32 | message.descriptor, form != std::end(kForms)};
   if (reader.valid) {
-    request = {.operation = form->operation, .write = form->write, .a64 = form->a64};
-    LayOut(request, reader);
+    request = {.operation = form->operation, .write = form->write, .a64 = form->a64, .has_level = form->has_level};
+    LayOut(generation, request, reader);
   }
   if (!reader.valid) {
     return absl::UnimplementedError(absl::StrFormat("message %#010x to shared function %d is not modelled",
                                                     message.descriptor, static_cast<int>(message.function)));
   }
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(Check(generation, request));
   return request;
 }
 
-absl::StatusOr<Message> EncodeRequest(const Request& request) {
+absl::StatusOr<Message> EncodeRequest(const hw::Generation& generation, const Request& request) {
   const Form* form = std::ranges::find_if(kForms, [&](const Form& candidate) {
-    return candidate.operation == request.operation && candidate.write == request.write && candidate.a64 == request.a64;
+    return candidate.IsIn(generation) && candidate.has_level == request.has_level &&
+           candidate.operation == request.operation && candidate.write == request.write && candidate.a64 == request.a64;
   });
   if (form == std::end(kForms)) return absl::InvalidArgumentError("the hardware has no such message");
   Request members = request;
   Writer writer = {form->bits};
-  LayOut(members, writer);
+  LayOut(generation, members, writer);
   if (!writer.valid) return absl::OutOfRangeError("a parameter of the message does not fit its descriptor");
-  RETURN_IF_ERROR(Check(request));
+  RETURN_IF_ERROR(Check(generation, request));
   return Message{.function = form->function,
                  .descriptor = static_cast<uint32_t>(writer.bits),
                  .extended_descriptor = static_cast<uint32_t>(writer.bits >> 32),

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "absl/status/statusor.h"
+#include "gpu_hw/generation.h"
 #include "isa_backend/gen/isa/instruction.h"
 
 namespace heddle::gen {
@@ -27,8 +28,9 @@ enum class Operation : uint8_t {
   kTyped,           // Texels at integer coordinates.
   kMediaBlock,      // A rectangle of an image's bytes.
   kFence,
-  kSample,  // Filtered texels. The parameters are u, v and r.
-  kLoad,    // Texels through the sampler, at integer coordinates.
+  kImageFence,  // Only Gen7 has it. There kFence does not cover typed messages.
+  kSample,      // Filtered texels. The parameters are u, v and r; with `has_level`, the level comes first.
+  kLoad,        // Texels through the sampler, at integer u, v and r; with `has_level`, see LevelPlane.
   kBarrier,
   kEndOfThread,
 };
@@ -65,16 +67,19 @@ struct Request {
   AtomicOperation atomic = AtomicOperation::kAdd;
   bool respond = false;  // An atomic returns the old value; a fence responds once it has taken effect.
   uint8_t sampler = 0;
+  bool has_level = false;  // A load needs it, unless the generation has_level_zero_sampling.
 
   uint32_t PayloadRegisters() const { return first_payload_registers + second_payload_registers; }
   bool operator==(const Request&) const = default;
 };
 
 // Fails for a message that is not listed above, and for lengths that do not suit it.
-absl::StatusOr<Request> DecodeRequest(const Message& message);
-absl::StatusOr<Message> EncodeRequest(const Request& request);
+absl::StatusOr<Request> DecodeRequest(const hw::Generation& generation, const Message& message);
+absl::StatusOr<Message> EncodeRequest(const hw::Generation& generation, const Request& request);
 
 // How many planes of data a request reads or writes; for an atomic, how many operands it takes.
 uint32_t DataPlanes(const Request& request);
+// Which of a sampler message's parameters is the level, if it has one.
+uint32_t LevelPlane(const hw::Generation& generation, const Request& request);
 
 }  // namespace heddle::gen

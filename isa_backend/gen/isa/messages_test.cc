@@ -38,23 +38,25 @@ TEST(MessagesTest, AgreesWithIntelsCompilerBothWays) {
   // clang-format on
   for (const auto& [message, request] : kCases) {
     SCOPED_TRACE(testing::Message() << std::hex << message.descriptor);
-    EXPECT_TRUE(DecodeRequest(message) == absl::StatusOr<Request>(request));
-    EXPECT_TRUE(EncodeRequest(request) == absl::StatusOr<Message>(message));
+    EXPECT_TRUE(DecodeRequest(hw::kGen9, message) == absl::StatusOr<Request>(request));
+    EXPECT_TRUE(EncodeRequest(hw::kGen9, request) == absl::StatusOr<Message>(message));
   }
 }
 
 TEST(MessagesTest, RefusesUnknownMessagesAndWrongLengths) {
-  EXPECT_TRUE(absl::IsUnimplemented(DecodeRequest({kUrb, 0x02000000}).status()));
-  EXPECT_TRUE(absl::IsUnimplemented(DecodeRequest({kDataPort1, 0x04204e00}).status()));    // SIMD4x2.
-  EXPECT_TRUE(absl::IsInvalidArgument(DecodeRequest({kDataPort1, 0x04105e00}).status()));  // Half a response.
-  EXPECT_TRUE(absl::IsInvalidArgument(DecodeRequest({kDataPort1, 0x04440901}).status()));  // A64 with a surface.
+  EXPECT_TRUE(absl::IsUnimplemented(DecodeRequest(hw::kGen9, {kUrb, 0x02000000}).status()));
+  EXPECT_TRUE(absl::IsUnimplemented(DecodeRequest(hw::kGen9, {kDataPort1, 0x04204e00}).status()));  // SIMD4x2.
+  EXPECT_TRUE(
+      absl::IsInvalidArgument(DecodeRequest(hw::kGen9, {kDataPort1, 0x04105e00}).status()));  // Half a response.
+  EXPECT_TRUE(
+      absl::IsInvalidArgument(DecodeRequest(hw::kGen9, {kDataPort1, 0x04440901}).status()));  // A64 with a surface.
 }
 
 TEST(MessagesTest, RefusesRequestsThatNoDescriptorHolds) {
-  EXPECT_FALSE(EncodeRequest({.operation = kUnalignedBlock, .write = true}).ok());
-  EXPECT_TRUE(absl::IsOutOfRange(EncodeRequest({.operation = kScratchBlock, .block_bytes = 96}).status()));
+  EXPECT_FALSE(EncodeRequest(hw::kGen9, {.operation = kUnalignedBlock, .write = true}).ok());
+  EXPECT_TRUE(absl::IsOutOfRange(EncodeRequest(hw::kGen9, {.operation = kScratchBlock, .block_bytes = 96}).status()));
   EXPECT_TRUE(absl::IsOutOfRange(
-      EncodeRequest({.operation = kScratchBlock, .block_bytes = 32, .scratch_register = 4096}).status()));
+      EncodeRequest(hw::kGen9, {.operation = kScratchBlock, .block_bytes = 32, .scratch_register = 4096}).status()));
 }
 
 }  // namespace

@@ -27,6 +27,8 @@ constexpr OpcodeInfo kOpcodes[] = {
     {kFbh, "fbh", Form::kUnary, kBitCounting | kDwordOnly},
     {kFbl, "fbl", Form::kUnary, kBitCounting},
     {kCbit, "cbit", Form::kUnary, kBitCounting},
+    {kF32To16, "f32to16", Form::kUnary},
+    {kF16To32, "f16to32", Form::kUnary},
     {kSel, "sel", Form::kBinary},
     {kAnd, "and", Form::kBinary, kBitwise},
     {kOr, "or", Form::kBinary, kBitwise},

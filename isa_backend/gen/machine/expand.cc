@@ -260,7 +260,7 @@ absl::Status AppendSend(const hw::Generation& generation, Instruction instructio
                         Lines& lines) {
   const bool is_split = instruction.sources[1].file != File::kNull;
   instruction.opcode = is_split && !generation.has_software_scoreboard ? Opcode::kSends : Opcode::kSend;
-  ASSIGN_OR_RETURN(instruction.message, EncodeRequest(request));
+  ASSIGN_OR_RETURN(instruction.message, EncodeRequest(generation, request));
   lines.push_back({instruction});
   return absl::OkStatus();
 }

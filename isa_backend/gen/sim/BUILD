@@ -64,6 +64,7 @@ cc_library(
         ":thread",
         "//gpu_hw:layouts",
         "//gpu_hw:surface_format",
+        "//platform/base:arithmetic",
     ],
 )
 

@@ -23,7 +23,7 @@ absl::Status CommandRegisters::Calculate(std::span<const uint32_t> instructions)
   const auto offset_of = [](uint32_t general) { return hw::kGeneralPurposeRegisters + 8 * general; };
   uint64_t a = 0, b = 0, result = 0;
   for (const uint32_t& dword : instructions) {
-    const auto [operation, to, from] = hw::Unpack<Math>({&dword, 1});
+    const auto [operation, to, from] = hw::Unpack<Math>(*product_.generation, {&dword, 1});
     if (operation == kLoad && (to == Math::kA || to == Math::kB) && from < Math::kGeneralRegisters) {
       const uint64_t high = values_[offset_of(from) + 4];
       (to == Math::kA ? a : b) = high << 32 | values_[offset_of(from)];

@@ -19,9 +19,9 @@ absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) 
     absl::Status status =
         RunOneOf<hw::PipeControl, hw::MediaStateFlush, hw::MediaInterfaceDescriptorLoad, hw::GpgpuWalker, hw::Noop,
                  hw::BatchBufferEnd, hw::BatchBufferStart, hw::LoadRegisterImmediate, hw::LoadRegisterRegister,
-                 hw::Math, hw::StoreRegisterMemory, hw::SemaphoreWait, hw::ArbitrationCheck, hw::PipelineSelect,
-                 hw::StateBaseAddress, hw::MediaVfeState, hw::StateSip, hw::GpgpuCsrBaseAddress, hw::StateComputeMode>(
-            command_[0]);
+                 hw::Math, hw::StoreRegisterMemory, hw::LoadRegisterMemory, hw::MediaCurbeLoad, hw::SemaphoreWait,
+                 hw::ArbitrationCheck, hw::PipelineSelect, hw::StateBaseAddress, hw::MediaVfeState, hw::StateSip,
+                 hw::GpgpuCsrBaseAddress, hw::StateComputeMode>(command_[0]);
     // A kernel's failure has its own place.
     if (absl::IsAborted(status)) return status;
     if (!status.ok()) {
@@ -42,11 +42,12 @@ std::vector<hw::PipeControl> CommandStreamer::FindProgressReports(const AddressS
     if (!dwords.ok()) break;
     *next_ += dwords->size_bytes();
     const auto is = [&]<typename Command>(Command) {
-      return dwords->size() == Command::kDwords && Command::kHeader.Starts(dwords->front());
+      return dwords->size() == hw::DwordsOf<Command>(*product_.generation) && Command::kHeader.Starts(dwords->front());
     };
-    if (is(hw::BatchBufferStart())) Execute(hw::Unpack<hw::BatchBufferStart>(*dwords)).IgnoreError();
+    if (is(hw::BatchBufferStart()))
+      Execute(hw::Unpack<hw::BatchBufferStart>(*product_.generation, *dwords)).IgnoreError();
     if (is(hw::BatchBufferEnd())) Execute(hw::BatchBufferEnd()).IgnoreError();
-    if (is(hw::PipeControl())) reports.push_back(hw::Unpack<hw::PipeControl>(*dwords));
+    if (is(hw::PipeControl())) reports.push_back(hw::Unpack<hw::PipeControl>(*product_.generation, *dwords));
   }
   std::erase_if(reports,
                 [](const hw::PipeControl& report) { return report.write != hw::PipeControl::Write::kImmediate; });
@@ -66,8 +67,8 @@ absl::Status CommandStreamer::RunOneOf(uint32_t header) {
     return absl::InvalidArgumentError(absl::StrFormat("%s has %d dwords, not %d", Command::kName, dwords, expected));
   }
   ASSIGN_OR_RETURN(command_, memory_->Dwords(Command::kName, *next_, dwords));
-  const auto command = hw::Unpack<Command>(command_);
-  if (options_.trace) options_.log(absl::StrFormat("%#x: %s", *next_, hw::Print(command)));
+  const auto command = hw::Unpack<Command>(*product_.generation, command_);
+  if (options_.trace) options_.log(absl::StrFormat("%#x: %s", *next_, hw::Print(*product_.generation, command)));
   *next_ += command_.size_bytes();
   return Execute(command);
 }
@@ -102,7 +103,7 @@ absl::Status CommandStreamer::Execute(const hw::BatchBufferEnd&) {
 
 absl::Status CommandStreamer::Execute(const hw::LoadRegisterImmediate&) {
   for (size_t pair = 0; pair + 1 < command_.size(); pair += 2) {
-    const auto load = hw::Unpack<hw::LoadRegisterImmediate>(command_.subspan(pair));
+    const auto load = hw::Unpack<hw::LoadRegisterImmediate>(*product_.generation, command_.subspan(pair));
     registers_.Write(load.offset, load.value);
   }
   return absl::OkStatus();
@@ -111,6 +112,12 @@ absl::Status CommandStreamer::Execute(const hw::LoadRegisterImmediate&) {
 absl::Status CommandStreamer::Execute(const hw::LoadRegisterRegister& command) {
   ASSIGN_OR_RETURN(const uint32_t value, registers_.Read(command.from));
   registers_.Write(command.to, value);
+  return absl::OkStatus();
+}
+
+absl::Status CommandStreamer::Execute(const hw::LoadRegisterMemory& command) {
+  ASSIGN_OR_RETURN(const std::span<uint32_t> value, memory_->Dwords("a register's value", command.address, 1));
+  registers_.Write(command.offset, value[0]);
   return absl::OkStatus();
 }
 
@@ -158,6 +165,11 @@ absl::Status CommandStreamer::Execute(const hw::MediaVfeState& command) {
   return RequireGpgpuPipeline();
 }
 
+absl::Status CommandStreamer::Execute(const hw::MediaCurbeLoad& command) {
+  curbe_ = command;
+  return RequireGpgpuPipeline();
+}
+
 absl::Status CommandStreamer::Execute(const hw::MediaInterfaceDescriptorLoad& command) {
   descriptors_ = command;
   return RequireGpgpuPipeline();
@@ -171,11 +183,15 @@ absl::Status CommandStreamer::Execute(const hw::GpgpuWalker& command) {
   if (offset + kDescriptorBytes > descriptors_.bytes) {
     return absl::FailedPreconditionError("the walker's interface descriptor was not loaded");
   }
-  Launch launch = {
-      .product = product_, .memory = *memory_, .heaps = heaps_, .front_end = *front_end_, .walker = command};
+  Launch launch = {.product = product_,
+                   .memory = *memory_,
+                   .heaps = heaps_,
+                   .front_end = *front_end_,
+                   .walker = command,
+                   .curbe = curbe_};
   ASSIGN_OR_RETURN(launch.descriptor,
                    launch.Load<hw::InterfaceDescriptor>(heaps_.dynamic, descriptors_.offset + offset));
-  if (options_.trace) options_.log(hw::Print(launch.descriptor));
+  if (options_.trace) options_.log(hw::Print(*product_.generation, launch.descriptor));
   return dispatcher_.Run(launch);
 }
 

@@ -39,6 +39,7 @@ class CommandStreamer {
   absl::Status Execute(const hw::BatchBufferEnd& command);
   absl::Status Execute(const hw::LoadRegisterImmediate& command);
   absl::Status Execute(const hw::LoadRegisterRegister& command);
+  absl::Status Execute(const hw::LoadRegisterMemory& command);
   absl::Status Execute(const hw::Math& command);
   absl::Status Execute(const hw::StoreRegisterMemory& command);
   absl::Status Execute(const hw::SemaphoreWait& command);
@@ -46,6 +47,7 @@ class CommandStreamer {
   absl::Status Execute(const hw::PipelineSelect& command);
   absl::Status Execute(const hw::StateBaseAddress& command);
   absl::Status Execute(const hw::MediaVfeState& command);
+  absl::Status Execute(const hw::MediaCurbeLoad& command);
   absl::Status Execute(const hw::MediaInterfaceDescriptorLoad& command);
   absl::Status Execute(const hw::GpgpuWalker& command);
   // The others are about caches and preemption, which are not modelled.
@@ -59,6 +61,7 @@ class CommandStreamer {
   hw::StateBaseAddress heaps_;
   std::optional<hw::MediaVfeState> front_end_;
   hw::MediaInterfaceDescriptorLoad descriptors_;
+  hw::MediaCurbeLoad curbe_;
   CommandRegisters registers_;
 
   // Of the batch that is running.

@@ -145,7 +145,7 @@ void AccessBlock(const Exchange& exchange) {
   Surface* surface = exchange.surfaces().BufferOf(thread, request);
   if (surface == nullptr) return;
   const bool is_scratch = request.operation == Operation::kScratchBlock;
-  const uint32_t scratch_bytes = thread.shared->launch.front_end.ScratchBytesPerThread();
+  const uint32_t scratch_bytes = thread.shared->launch.front_end.scratch_bytes;
   if (is_scratch && request.scratch_register * kRegisterBytes + request.block_bytes > scratch_bytes) {
     return thread.Fail(absl::StrFormat("the block lies past the thread's %d bytes of scratch", scratch_bytes));
   }

@@ -55,14 +55,19 @@ absl::Status CheckLaunch(const Launch& launch) {
       require(descriptor.threads <= std::min({generation.max_threads_per_group, launch.front_end.max_threads,
                                               launch.product.ThreadsPerSubslice()}),
               "a work-group has more threads than can run at once"));
-  RETURN_IF_ERROR(require(descriptor.LocalMemoryBytes() <= generation.local_memory_bytes,
+  RETURN_IF_ERROR(require(descriptor.local_memory_bytes <= generation.local_memory_bytes,
                           "a work-group has more local memory than the hardware"));
-  RETURN_IF_ERROR(require(launch.front_end.ScratchBytesPerThread() <= generation.max_scratch_bytes_per_thread,
+  RETURN_IF_ERROR(require(launch.front_end.scratch_bytes <= generation.max_scratch_bytes_per_thread,
                           "a thread has more scratch than the hardware allows"));
   RETURN_IF_ERROR(
       require(1U + descriptor.cross_thread_registers + descriptor.per_thread_registers <= hw::kRegisterCount,
               "a thread's payload does not fit its registers"));
   RETURN_IF_ERROR(require(descriptor.per_thread_offset == 0, "an offset into the payload is not modelled"));
+  if (launch.UsesCurbe()) {
+    return require(PayloadDwords(descriptor) * sizeof(uint32_t) <=
+                       std::min<uint32_t>(launch.curbe.bytes, launch.front_end.curbe_registers * kRegisterBytes),
+                   "the CURBE, or the room for it, is shorter than the threads' payloads");
+  }
   return require(PayloadDwords(descriptor) * sizeof(uint32_t) <= walker.payload_bytes,
                  "the walker's indirect data is shorter than the threads' payloads");
 }
@@ -146,8 +151,10 @@ absl::Status Dispatcher::Run(const Launch& launch) {
   RETURN_IF_ERROR(CheckLaunch(launch));
   std::span<const uint32_t> payload;
   if (const uint32_t dwords = PayloadDwords(launch.descriptor); dwords > 0) {
-    ASSIGN_OR_RETURN(payload,
-                     launch.HeapDwords("the payload", launch.heaps.indirect, launch.walker.payload_offset, dwords));
+    ASSIGN_OR_RETURN(
+        payload, launch.UsesCurbe()
+                     ? launch.HeapDwords("the CURBE", launch.heaps.dynamic, launch.curbe.offset, dwords)
+                     : launch.HeapDwords("the payload", launch.heaps.indirect, launch.walker.payload_offset, dwords));
   }
   Outcome outcome;
   if (options_.execute) {

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "isa_backend/gen/sim/registers.h"
+#include "platform/base/arithmetic.h"
 
 namespace heddle::gen::sim {
 namespace {
@@ -22,6 +23,14 @@ uint64_t TiledOffset(Surface::Tiling tiling, uint64_t pitch, uint64_t x, uint64_
   const uint64_t rows = tiling == Surface::Tiling::kX ? 8 : 32;
   const uint64_t column_bytes = tiling == Surface::Tiling::kX ? 512 : 16;
   return y / rows * rows * pitch + (x / column_bytes * rows + y % rows) * column_bytes + x % column_bytes;
+}
+
+// Where the state does not say, it follows from the height. Before Gen9 that is so for all 3D surfaces.
+uint32_t LayerPitchOf(const hw::Generation& generation, const Surface& state) {
+  const bool is_3d = state.type == Surface::Type::k3d;
+  if (generation.has_layer_pitch && (!is_3d || generation.id >= hw::GenerationId::kGen9)) return state.layer_pitch;
+  const auto padded = [&](uint32_t rows) { return RoundUp<uint32_t>(std::max(rows, 1U), state.row_alignment); };
+  return padded(state.height) + (is_3d || state.tight_layers ? 0 : padded(state.height / 2) + 12 * state.row_alignment);
 }
 
 // A bit for each component of a texel that a channel in memory stands for.
@@ -80,7 +89,7 @@ uint32_t EncodeChannel(uint32_t value, uint32_t bits, Encoding encoding) {
 
 }  // namespace
 
-absl::StatusOr<Image> Image::Create(const Surface& state) {
+absl::StatusOr<Image> Image::Create(const hw::Generation& generation, const Surface& state) {
   const hw::SurfaceFormat* format = hw::FindSurfaceFormat(state.format);
   if (format == nullptr) {
     return absl::UnimplementedError(absl::StrFormat("surface format %#x is not modelled for images", state.format));
@@ -88,12 +97,13 @@ absl::StatusOr<Image> Image::Create(const Surface& state) {
   const bool known_type = state.type <= Surface::Type::k3d || state.type == Surface::Type::kBuffer;
   if (!known_type || state.tiling == Surface::Tiling::kW || state.tiled_resource_mode != 0 || state.log2_samples != 0 ||
       state.first_level != 0 || state.last_level != 0 || state.auxiliary_mode != 0) {
-    return absl::UnimplementedError("the surface's layout is not modelled: " + hw::Print(state));
+    return absl::UnimplementedError("the surface's layout is not modelled: " + hw::Print(generation, state));
   }
-  return Image(state, *format);
+  return Image(generation, state, *format);
 }
 
-Image::Image(const Surface& state, const hw::SurfaceFormat& format) : state_(state), format_(&format) {
+Image::Image(const hw::Generation& generation, const Surface& state, const hw::SurfaceFormat& format)
+    : state_(state), format_(&format) {
   if (state.type == Surface::Type::kBuffer) {
     extents_[0] = state.BufferElements();
     return;
@@ -101,6 +111,8 @@ Image::Image(const Surface& state, const hw::SurfaceFormat& format) : state_(sta
   dimensions_ = static_cast<uint32_t>(state.type) + 1;
   std::copy_n(std::array{state.width, state.height, state.depth}.begin(), dimensions_, extents_.begin());
   if (state.array && dimensions_ < 3) extents_[dimensions_] = state.depth;
+  is_one_row_ = dimensions_ == 1 && generation.id >= hw::GenerationId::kGen9;
+  state_.layer_pitch = LayerPitchOf(generation, state);
 }
 
 bool Image::Contains(const Coordinates& at) const {
@@ -114,8 +126,9 @@ uint64_t Image::OffsetOf(const Coordinates& at) const {
   const auto along = [&](uint32_t axis) -> uint64_t { return extents_[axis] == 0 ? 0 : at[axis]; };
   if (state_.type == Surface::Type::kBuffer) return along(0) * state_.pitch;
   const uint64_t x = along(0) + state_.x_offset;
-  if (dimensions_ == 1) return (x + (along(1) + state_.first_layer) * state_.layer_pitch) * format_->Bytes();
-  const uint64_t y = along(1) + state_.y_offset + (along(2) + state_.first_layer) * state_.layer_pitch;
+  const uint64_t layer_start = (along(dimensions_ == 1 ? 1 : 2) + state_.first_layer) * state_.layer_pitch;
+  if (is_one_row_) return (x + layer_start) * format_->Bytes();
+  const uint64_t y = (dimensions_ == 1 ? 0 : along(1)) + state_.y_offset + layer_start;
   return TiledOffset(state_.tiling, state_.pitch, x * format_->Bytes(), y);
 }
 

@@ -19,7 +19,7 @@ using Coordinates = std::array<int32_t, 3>;
 class Image {
  public:
   // Fails for a surface that is not modelled.
-  static absl::StatusOr<Image> Create(const hw::SurfaceState& state);
+  static absl::StatusOr<Image> Create(const hw::Generation& generation, const hw::SurfaceState& state);
 
   const hw::SurfaceFormat& format() const { return *format_; }
   uint32_t dimensions() const { return dimensions_; }  // Without the layer.
@@ -38,13 +38,14 @@ class Image {
   Texel Swizzle(const Texel& texel) const;
 
  private:
-  Image(const hw::SurfaceState& state, const hw::SurfaceFormat& format);
+  Image(const hw::Generation& generation, const hw::SurfaceState& state, const hw::SurfaceFormat& format);
 
   uint32_t One() const;
 
   hw::SurfaceState state_;
   const hw::SurfaceFormat* format_;
   uint32_t dimensions_ = 1;
+  bool is_one_row_ = false;  // The layers of a 1D array follow each other.
   std::array<uint32_t, 3> extents_ = {};
 };
 

@@ -138,7 +138,7 @@ ActionOr Kernel::Compile(uint32_t index) const {
   if (IsArithmetic(instruction.opcode)) return CompileArithmetic(generation_, instruction);
   switch (gen::Describe(instruction.opcode).form) {
     case Form::kSend:
-      return CompileSend(instruction);
+      return CompileSend(generation_, instruction);
     case Form::kBare:
     case Form::kWait:
     case Form::kSync:

@@ -22,6 +22,10 @@ struct Launch {
   const hw::MediaVfeState& front_end;
   hw::InterfaceDescriptor descriptor;
   hw::GpgpuWalker walker;
+  hw::MediaCurbeLoad curbe;
+
+  const hw::Generation& generation() const { return *product.generation; }
+  bool UsesCurbe() const { return walker.payload_bytes == 0; }
 
   uint64_t KernelAddress() const { return heaps.instruction.base + descriptor.kernel_offset; }
 
@@ -35,8 +39,9 @@ struct Launch {
 
   template <typename State>
   absl::StatusOr<State> Load(const hw::StateBaseAddress::Heap& heap, uint64_t offset) const {
-    ASSIGN_OR_RETURN(const std::span<uint32_t> dwords, HeapDwords(State::kName, heap, offset, State::kDwords));
-    return hw::Unpack<State>(dwords);
+    ASSIGN_OR_RETURN(const std::span<uint32_t> dwords,
+                     HeapDwords(State::kName, heap, offset, hw::DwordsOf<State>(generation())));
+    return hw::Unpack<State>(generation(), dwords);
   }
 };
 

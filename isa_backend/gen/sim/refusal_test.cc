@@ -131,7 +131,7 @@ TEST(RefusalTest, BadBatches) {
       {[](TestGpu& gpu) { gpu.walker.descriptor = 1; }, "was not loaded"},
       {[](TestGpu& gpu) { gpu.walker.threads[0] = 2; }, "number of threads"},
       {[](TestGpu& gpu) { gpu.walker.payload_bytes = 32; }, "shorter than"},
-      {[](TestGpu& gpu) { gpu.descriptor.local_memory_size = 8; }, "more local memory"},
+      {[](TestGpu& gpu) { gpu.descriptor.local_memory_bytes = 128 << 10; }, "more local memory"},
       {[](TestGpu& gpu) { gpu.descriptor.kernel_offset = 0x10000; }, "the kernel at offset 0x10000 lies outside"},
   };
   for (const auto& [spoil, reason] : kCases) {

@@ -42,7 +42,8 @@ class Sampler {
     if (state.magnify > Filter::kLinear || state.minify != state.magnify ||
         !std::ranges::all_of(state.addressing, is_known) ||
         (state.magnify == Filter::kLinear && surface.image->format().IsInteger())) {
-      return absl::UnimplementedError("the sampler's modes are not modelled for this image: " + hw::Print(state));
+      return absl::UnimplementedError("the sampler's modes are not modelled for this image: " +
+                                      hw::Print(launch.generation(), state));
     }
     Sampler sampler(exchange, surface, state);
     if (std::ranges::count(state.addressing, Addressing::kBorder) > 0) {
@@ -105,13 +106,18 @@ class Sampler {
 };
 
 // Responds with the texel that `lookup` finds for each lane's u, v and r. Those that the message leaves out are zero.
+// Images have one level, so any that the message names means that one.
 void Respond(const Exchange& exchange, const Surface& surface, auto lookup) {
   const uint32_t lanes = exchange.request.lanes;
+  const uint32_t level_plane =
+      exchange.request.has_level ? LevelPlane(exchange.thread.shared->launch.generation(), exchange.request) : 3;
   const uint32_t disabled = exchange.header ? exchange.header[2] >> 12 & 0xf : 0;
   ForEachChannel(exchange.lanes, [&](uint32_t lane) {
     Coordinates parameters = {};
-    for (uint32_t i = 0; i < 3 && i * lanes < exchange.body.size(); ++i)
-      parameters[i] = exchange.body[i * lanes + lane];
+    for (uint32_t axis = 0; axis < 3; ++axis) {
+      const uint32_t plane = axis + (axis >= level_plane);
+      if (plane * lanes < exchange.body.size()) parameters[axis] = exchange.body[plane * lanes + lane];
+    }
     const Texel texel = surface.image->Swizzle(lookup(parameters));
     uint32_t place = lane;
     ForEachChannel(~disabled & 0xf, [&](uint32_t component) {

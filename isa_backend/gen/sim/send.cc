@@ -11,11 +11,11 @@ namespace heddle::gen::sim {
 namespace {
 
 void SignalBarrier(const Exchange& exchange, const uint32_t* payload) {
-  constexpr uint32_t kIdMask = 0x7f << 24;
   Thread& thread = exchange.thread;
   SharedFunctions& group = *thread.shared;
   if (!group.launch.descriptor.barrier) return thread.Fail("the interface descriptor enables no barrier");
-  if ((payload[kBarrierDword] & kIdMask) != kBarrierId) return thread.Fail("the barrier is not the work-group's");
+  if ((payload[kBarrierDword] & group.launch.generation().barrier_id_mask & ~(1U << 31)) != kBarrierId)
+    return thread.Fail("the barrier is not the work-group's");
   if (thread.signalled_barrier) return thread.Fail("the thread signals a barrier twice");
   thread.signalled_barrier = true;
   if (++group.threads_at_barrier < group.threads.size()) return;
@@ -54,6 +54,7 @@ void Deliver(const Exchange& exchange, const uint32_t* payload) {
     case kSample:
     case kLoad:
       return with_default_rounding(Sample);
+    case kImageFence:
     case kFence:  // A work-group never leaves its host thread.
       if (exchange.request.surface != kLocalMemorySurface) std::atomic_thread_fence(std::memory_order_seq_cst);
       return;
@@ -83,9 +84,10 @@ absl::StatusOr<Footprint> RegistersOf(const Operand& operand, uint32_t count) {
   return Footprint::Range(offset, offset + bytes);
 }
 
-absl::StatusOr<Transfer> TransferOf(const Instruction& instruction, const Message& message) {
+absl::StatusOr<Transfer> TransferOf(const hw::Generation& generation, const Instruction& instruction,
+                                    const Message& message) {
   Transfer transfer;
-  ASSIGN_OR_RETURN(transfer.request, DecodeRequest(message));
+  ASSIGN_OR_RETURN(transfer.request, DecodeRequest(generation, message));
   const Request& request = transfer.request;
   if (message.end_of_thread != (request.operation == Operation::kEndOfThread)) {
     return absl::InvalidArgumentError("a compute thread ends with EOT on a message to the thread spawner");
@@ -148,7 +150,7 @@ class Send final : public Action {
     const uint32_t* address = thread.registers.At<uint32_t>(kAddressAt);
     if (message.descriptor_in_register) message.descriptor = address[0];
     if (message.extended_descriptor_in_register) message.extended_descriptor = address[message.extended_subregister];
-    return TransferOf(instruction_, message);
+    return TransferOf(thread.shared->launch.generation(), instruction_, message);
   }
 
   Instruction instruction_;
@@ -157,11 +159,11 @@ class Send final : public Action {
 
 }  // namespace
 
-ActionOr CompileSend(const Instruction& instruction) {
+ActionOr CompileSend(const hw::Generation& generation, const Instruction& instruction) {
   const Message& message = instruction.message;
   std::optional<Transfer> transfer;
   if (!message.descriptor_in_register && !message.extended_descriptor_in_register) {
-    ASSIGN_OR_RETURN(transfer, TransferOf(instruction, message));
+    ASSIGN_OR_RETURN(transfer, TransferOf(generation, instruction, message));
   }
   return std::make_unique<Send>(instruction, transfer);
 }

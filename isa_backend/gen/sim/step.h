@@ -31,7 +31,7 @@ using ActionOr = absl::StatusOr<std::unique_ptr<Action>>;
 
 // Each fails for an instruction that is not modelled.
 ActionOr CompileArithmetic(const hw::Generation& generation, const Instruction& instruction);
-ActionOr CompileSend(const Instruction& instruction);
+ActionOr CompileSend(const hw::Generation& generation, const Instruction& instruction);
 ActionOr CompileSynchronization(const Instruction& instruction);
 // `kernel` has the offsets of all its instructions, and this is the one at `index`.
 ActionOr CompileBranch(const Kernel& kernel, uint32_t index);

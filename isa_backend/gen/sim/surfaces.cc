@@ -15,8 +15,9 @@ Surfaces::Surfaces(const Launch& launch, std::span<std::byte> local_memory, Coun
     : launch_(launch),
       counters_(counters),
       flat_{.bytes = kUnbounded},
-      general_heap_{
-          .base = launch.heaps.general.base, .bytes = launch.heaps.general.bytes, .traffic = &Counters::scratch_bytes},
+      general_heap_{.base = launch.heaps.general.base,
+                    .bytes = launch.heaps.general.set_bytes ? launch.heaps.general.bytes : kUnbounded,
+                    .traffic = &Counters::scratch_bytes},
       // The upper bits of a local address are ignored. Intel's compiler sets one to tell address 0 from null.
       local_memory_{.bytes = local_memory.size(),
                     .offset_mask = launch.product.generation->local_memory_bytes - 1,
@@ -35,7 +36,7 @@ absl::StatusOr<Surface> Surfaces::Load(uint8_t index) const {
   if (state.type == State::Type::kBuffer && state.format == State::kRawFormat) {
     return Surface{.base = state.address, .bytes = state.BufferElements()};
   }
-  ASSIGN_OR_RETURN(const Image image, Image::Create(state));
+  ASSIGN_OR_RETURN(const Image image, Image::Create(launch_.generation(), state));
   return Surface{.base = state.address, .bytes = kUnbounded, .image = image};
 }
 

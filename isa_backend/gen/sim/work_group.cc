@@ -32,7 +32,7 @@ GroupRunner::GroupRunner(const Launch& launch, const Kernel& kernel, std::span<c
       payload_(payload),
       first_slot_(first_slot),
       options_(options),
-      local_memory_(FirstOf(storage.local_memory, launch.descriptor.LocalMemoryBytes())),
+      local_memory_(FirstOf(storage.local_memory, launch.descriptor.local_memory_bytes)),
       shared_{.launch = launch,
               .counters = counters_,
               .surfaces = Surfaces(launch, local_memory_, counters_),
@@ -55,13 +55,14 @@ void GroupRunner::Start(const GroupId& group, uint32_t index) {
   std::memset(registers.At(kControlAt), 0, kRegisterFileBytes - kControlAt);
 
   const uint32_t slot = first_slot_ + index;
-  const uint32_t scratch = front_end.scratch_offset + slot * front_end.ScratchBytesPerThread();
+  const uint32_t scratch = front_end.scratch_offset + slot * front_end.scratch_bytes;
+  const uint32_t scratch_code = hw::MediaVfeState::ScratchField(launch_.generation()).Stored(front_end.scratch_bytes);
   uint32_t* const r0 = registers.At<uint32_t>(0);
   const uint32_t header[kRegisterDwords] = {
       0,
       group[0],
       descriptor.barrier ? kBarrierId : 0,
-      descriptor.sampler_offset | front_end.scratch_size,
+      descriptor.sampler_offset | scratch_code,
       descriptor.binding_table_offset,
       scratch | slot,
       group[1],
@@ -69,9 +70,9 @@ void GroupRunner::Start(const GroupId& group, uint32_t index) {
   };
   const size_t common = descriptor.cross_thread_registers * kRegisterDwords;
   const size_t own = descriptor.per_thread_registers * kRegisterDwords;
-  uint32_t* next = std::ranges::copy(header, r0).out;
-  next = std::ranges::copy(payload_.subspan(common + index * own, own), next).out;
-  std::ranges::copy(payload_.first(common), next);
+  uint32_t* const rest = std::ranges::copy(header, r0).out;
+  std::ranges::copy(payload_.subspan(common + index * own, own), launch_.UsesCurbe() ? rest + common : rest);
+  std::ranges::copy(payload_.first(common), launch_.UsesCurbe() ? rest : rest + own);
 
   thread.active = DispatchMask(index);
   registers.Get<uint32_t>(kControlAt) = static_cast<uint32_t>(descriptor.rounding) << kRoundingShift |

@@ -27,7 +27,7 @@ class GroupRunner {
  public:
   using GroupId = std::array<uint32_t, 3>;
 
-  // `payload` is the walker's indirect data. The threads take the hardware's slots from `first_slot` on.
+  // `payload` is the walker's indirect data, or the CURBE. The threads take the hardware's slots from `first_slot` on.
   GroupRunner(const Launch& launch, const Kernel& kernel, std::span<const uint32_t> payload, uint32_t first_slot,
               GroupStorage& storage, const Options& options);
   GroupRunner(const GroupRunner&) = delete;

@@ -118,7 +118,7 @@ class Recorder {
     walker_.right_mask = ~0U >> (32 - (Volume(size) - (threads - 1) * width));
     descriptor_.kernel_sets_denormals = true;
     descriptor_.barrier = kernel_.needs.uses_barrier;
-    descriptor_.SetLocalMemoryBytes(launch_.local_bytes);
+    descriptor_.SetLocalMemoryBytes(generation_, launch_.local_bytes);
     descriptor_.cross_thread_registers = common_registers;
     descriptor_.per_thread_registers = kernel_.needs.local_id_dimensions * IdsPerDimension() * 2 / kRegisterBytes;
     return absl::OkStatus();
@@ -176,7 +176,7 @@ class Recorder {
   void WriteSurfaces() {
     uint32_t entry_at = descriptor_.binding_table_offset = Reserve(kernel_.needs.surfaces.size() * sizeof(uint32_t));
     for (const GenSurface& surface : kernel_.needs.surfaces) {
-      const uint32_t state_at = Reserve(hw::SurfaceState::kDwords * sizeof(uint32_t));
+      const uint32_t state_at = Reserve(hw::DwordsOf<hw::SurfaceState>(generation_) * sizeof(uint32_t));
       Put(state_at, StateOf(surface));
       Put(std::exchange(entry_at, entry_at + sizeof(uint32_t)), hw::BindingTableEntry{state_at});
     }
@@ -193,8 +193,7 @@ class Recorder {
     const Heap own = {true, object_.pinned().address, true, kObjectBytes};
     const Pinned& code = kernel_.object->pinned();
     Emit(flush);
-    if (generation_.l3_partition != 0)
-      Emit(hw::LoadRegisterImmediate{hw::kL3ControlRegister, generation_.l3_partition});
+    for (const auto [offset, value] : generation_.l3_partition) Emit(hw::LoadRegisterImmediate{offset, value});
     if (generation_.workarounds.base_addresses_need_3d) Emit(hw::PipelineSelect{hw::PipelineSelect::Pipeline::k3d});
     Emit(hw::StateBaseAddress{
         .general = scratch ? Heap{true, scratch->address - kScratchOffset, true,
@@ -209,7 +208,7 @@ class Recorder {
     Emit(hw::PipelineSelect());
     Emit(flush);
     Emit(hw::MediaVfeState{
-        .scratch_size = static_cast<uint8_t>(scratch ? std::countr_zero(kernel_.scratch_bytes / 1024) : 0),
+        .scratch_bytes = kernel_.scratch_bytes,
         .scratch_offset = scratch ? kScratchOffset : 0,
         .urb_entries = 1,
         .max_threads = gpu_.eus() * gpu_.product().threads_per_eu,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "gpu_hw/commands.h"
 #include "platform/base/arithmetic.h"
 #include "platform/base/status_macros.h"
 
@@ -56,7 +57,8 @@ absl::StatusOr<std::unique_ptr<LoadedKernel>> LoadedKernel::Load(Gpu& gpu, const
   }
   kernel->simd_width = code.simd_width;
   kernel->tile = code.tile;
-  if (code.private_bytes > 0) kernel->scratch_bytes = std::bit_ceil(std::max<uint32_t>(code.private_bytes, 1024));
+  if (code.private_bytes > 0)
+    kernel->scratch_bytes = hw::MediaVfeState::RoundScratchBytes(generation, code.private_bytes);
   for (const KernelArgument& argument : abi.arguments) {
     kernel->argument_offsets.push_back(argument.offset);
     if (IsPointer(argument)) kernel->pointer_offsets.push_back(argument.offset);

@@ -21,7 +21,7 @@ struct LoadedKernel final : hal::Kernel {
   GenKernel needs;  // Without the instructions and the constants.
   uint32_t simd_width = 0;
   std::optional<Extent> tile;
-  uint32_t scratch_bytes = 0;  // For each thread: zero, or a power of two from 1 KiB.
+  uint32_t scratch_bytes = 0;  // For each thread: zero, or a size that the hardware can give.
 
   // In the argument block.
   std::vector<uint32_t> argument_offsets;
