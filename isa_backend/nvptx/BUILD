@@ -210,6 +210,7 @@ cc_library(
     srcs = ["widen_accesses.cc"],
     hdrs = ["widen_accesses.h"],
     deps = [
+        "//isa_backend/abi:kernel_code",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/analysis:access_groups",
         "//isa_backend/analysis:address_form",
