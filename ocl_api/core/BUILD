@@ -21,12 +21,15 @@ cc_library(
 )
 
 cc_library(
-    name = "svm_heap",
-    srcs = ["svm_heap.cc"],
-    hdrs = ["svm_heap.h"],
+    name = "allocations",
+    srcs = ["allocations.cc"],
+    hdrs = ["allocations.h"],
     deps = [
-        ":residency",
-        "//platform/os:host_block",
+        ":migration",
+        ":storage",
+        "//platform/base:status_macros",
+        "//platform/task:notification",
+        "//third_party:abseil",
     ],
 )
 
@@ -35,9 +38,9 @@ cc_library(
     srcs = ["context.cc"],
     hdrs = ["context.h"],
     deps = [
+        ":allocations",
         ":object",
         ":platform",
-        ":svm_heap",
         "//third_party:abseil",
     ],
 )
@@ -58,13 +61,27 @@ cc_test(
 )
 
 cc_library(
+    name = "migration",
+    srcs = ["migration.cc"],
+    hdrs = ["migration.h"],
+    deps = [
+        "//ocl_api/hal",
+        "//platform/base:status_macros",
+        "//platform/os:host_block",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
     name = "storage",
     srcs = ["storage.cc"],
     hdrs = ["storage.h"],
     deps = [
-        ":context",
+        ":migration",
+        ":platform",
         ":residency",
         "//ocl_api/hal",
+        "//platform/base:arithmetic",
         "//platform/base:status_macros",
         "//platform/os:host_block",
         "//third_party:abseil",

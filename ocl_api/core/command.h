@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <utility>
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
@@ -24,6 +25,9 @@ class Command : public hal::Operation {
 
   // Notes that the work touches `range` of `object`, and returns the device's address of the object's first byte.
   absl::StatusOr<uint64_t> Use(MemObject& object, ByteRange range, Access access);
+
+  // Keeps something that the work uses alive until the command is over.
+  void Hold(std::shared_ptr<const void> resource) { held_.push_back(std::move(resource)); }
 
   // Most commands have no event, since nobody asks how they are doing.
   std::shared_ptr<Event> AddEvent(cl_command_type type);
@@ -55,6 +59,7 @@ class Command : public hal::Operation {
   std::shared_ptr<Queue> queue_;
   std::shared_ptr<Event> event_;
   absl::InlinedVector<MemoryUse, 4> uses_;
+  absl::InlinedVector<std::shared_ptr<const void>, 2> held_;
   absl::InlinedVector<std::shared_ptr<Event>, 2> dependencies_;
 
   // Guarded by the queue's mutex.

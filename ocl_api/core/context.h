@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "ocl_api/core/allocations.h"
 #include "ocl_api/core/object.h"
 #include "ocl_api/core/platform.h"
-#include "ocl_api/core/svm_heap.h"
 
 namespace heddle::ocl {
 
@@ -21,14 +21,13 @@ class Context : public Object<Context, _cl_context, CL_INVALID_CONTEXT> {
       : devices_(std::move(devices)), properties_(std::move(properties)), on_error_(std::move(on_error)) {}
 
   std::span<Device* const> devices() const { return devices_; }
-  // The number of devices if it is not one of them.
-  size_t IndexOf(const Device& device) const { return std::ranges::find(devices_, &device) - devices_.begin(); }
-  bool Contains(const Device& device) const { return IndexOf(device) < devices_.size(); }
+  bool Contains(const Device& device) const { return std::ranges::count(devices_, &device) > 0; }
   bool HasImages() const { return std::ranges::any_of(devices_, &Device::HasImages); }
   bool HasSvm() const { return std::ranges::any_of(devices_, &Device::HasSvm); }
+  bool HasSystemSvm() const { return std::ranges::any_of(devices_, &Device::HasSystemSvm); }
 
   std::span<const cl_context_properties> properties() const { return properties_; }
-  SvmHeap& svm_heap() { return svm_heap_; }
+  AllocationTable& allocations() { return allocations_; }
   DestructorCallbacks& destructor_callbacks() { return destructor_callbacks_; }
 
   // Tells the application more about a failure than its error code can, and returns that code. Call it with no
@@ -40,7 +39,7 @@ class Context : public Object<Context, _cl_context, CL_INVALID_CONTEXT> {
   const std::vector<cl_context_properties> properties_;
   const ErrorCallback on_error_;
   DestructorCallbacks destructor_callbacks_;
-  SvmHeap svm_heap_;
+  AllocationTable allocations_;
 };
 
 }  // namespace heddle::ocl

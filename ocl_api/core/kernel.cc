@@ -42,7 +42,22 @@ absl::StatusOr<std::shared_ptr<Kernel>> Kernel::Create(Program& program, const P
 std::shared_ptr<Kernel> Kernel::Clone() const {
   auto clone = std::make_shared<Kernel>(*program_, pin_, instances_);
   clone->arguments_ = arguments_;
+  clone->indirect_access_ = indirect_access_;
   return clone;
+}
+
+std::shared_ptr<const AllocationSet> Kernel::IndirectAllocations() const {
+  const auto& [svm_pointers, usm_pointers, any_host, any_device, any_shared] = indirect_access_;
+  AllocationTable& table = context().allocations();
+  if (any_host || any_device || any_shared) return table.All();
+  if (svm_pointers.empty() && usm_pointers.empty()) return nullptr;
+  auto named = std::make_shared<AllocationSet>();
+  for (const std::vector<const void*>* pointers : {&svm_pointers, &usm_pointers}) {
+    for (const void* pointer : *pointers) {
+      if (std::shared_ptr<const Allocation> allocation = table.Find(pointer)) named->Add(std::move(allocation));
+    }
+  }
+  return named;
 }
 
 const Kernel::Instance* Kernel::On(const Device& device) const {

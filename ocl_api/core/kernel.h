@@ -31,8 +31,18 @@ class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {
     absl::InlinedVector<std::byte, 16> value;
     bool has_memory = false;
     std::weak_ptr<MemObject> memory;  // Setting an argument does not retain it.
-    const void* svm_pointer = nullptr;
+    const void* pointer = nullptr;    // SVM or USM, in place of `memory`.
+    bool may_point_anywhere = false;  // USM allows that, as long as the kernel does not follow it.
     uint64_t local_bytes = 0;
+  };
+
+  // The allocations that the kernel may reach through pointers that are not arguments.
+  struct IndirectAccess {
+    std::vector<const void*> svm_pointers;
+    std::vector<const void*> usm_pointers;
+    bool any_host = false;
+    bool any_device = false;
+    bool any_shared = false;
   };
 
   // NotFound if no device has such a kernel, and InvalidArgument if devices disagree about it.
@@ -51,6 +61,9 @@ class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {
 
   std::span<const Argument> arguments() const { return arguments_; }
   Argument& argument(size_t index) { return arguments_[index]; }
+  IndirectAccess& indirect_access() { return indirect_access_; }
+  // At least those that indirect_access names, as things stand. Null if it names none.
+  std::shared_ptr<const AllocationSet> IndirectAllocations() const;
 
   // Places the local arguments after the kernel's own variables, calling `place` with each one's index and offset.
   // Returns the total, which saturates.
@@ -61,6 +74,7 @@ class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {
   const Program::Executables pin_;
   const std::vector<Instance> instances_;
   std::vector<Argument> arguments_;
+  IndirectAccess indirect_access_;
 };
 
 }  // namespace heddle::ocl

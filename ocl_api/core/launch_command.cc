@@ -41,6 +41,22 @@ cl_int LaunchCommand::CaptureMemory(MemObject& memory, const KernelArgument& slo
   return CL_SUCCESS;
 }
 
+cl_int LaunchCommand::CapturePointer(const Kernel::Argument& argument, const KernelArgument& slot,
+                                     ArgumentFacts& facts) {
+  const Device& device = queue().device();
+  const AllocationTable& table = queue().context().allocations();
+  std::shared_ptr<const Allocation> allocation = table.Find(argument.pointer);
+  const bool is_valid = allocation || argument.may_point_anywhere || device.HasSystemSvm() ||
+                        table.Find(static_cast<const std::byte*>(argument.pointer) - 1);  // It marks an end.
+  if (!device.HasSvm() || !is_valid) return CL_INVALID_OPERATION;
+  Store(slot.offset, argument.pointer);
+  // Memory that the runtime did not allocate may have any extent.
+  facts.buffers.push_back(allocation ? allocation->range() : ByteRange{0, UINT64_MAX});
+  facts.has_interior_pointer |= facts.buffers.back().offset != AddressOf(argument.pointer);
+  Hold(std::move(allocation));
+  return CL_SUCCESS;
+}
+
 cl_int LaunchCommand::CaptureArguments(const Kernel& kernel, const KernelAbi& abi, ArgumentFacts& facts) {
   for (uint32_t index = 0; index < abi.arguments.size(); ++index) {
     const KernelArgument& slot = abi.arguments[index];
@@ -49,12 +65,8 @@ cl_int LaunchCommand::CaptureArguments(const Kernel& kernel, const KernelAbi& ab
     if (slot.is_integer) facts.integers.emplace_back(index, ZeroExtended(argument.value));
     if (slot.kind == ArgumentKind::kSampler)
       facts.formats_and_samplers.emplace_back(index, ZeroExtended(argument.value));
-    if (argument.svm_pointer != nullptr) {
-      if (!queue().device().HasSvm()) return CL_INVALID_OPERATION;
-      Store(slot.offset, argument.svm_pointer);
-      // Memory that the runtime did not allocate may have any extent.
-      facts.buffers.push_back(
-          queue().context().svm_heap().Find(argument.svm_pointer).value_or(ByteRange{0, UINT64_MAX}));
+    if (argument.pointer != nullptr) {
+      if (const cl_int error = CapturePointer(argument, slot, facts); error != CL_SUCCESS) return error;
     }
     if (!argument.has_memory) continue;
     const std::shared_ptr<MemObject> memory = argument.memory.lock();
@@ -73,6 +85,10 @@ cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& inst
 
   ArgumentFacts facts;
   if (const cl_int error = CaptureArguments(kernel, abi, facts); error != CL_SUCCESS) return error;
+  if (std::shared_ptr<const AllocationSet> indirect = kernel.IndirectAllocations()) {
+    launch.indirect_addresses = indirect->addresses;
+    Hold(std::move(indirect));
+  }
   launch.local_bytes = kernel.LayOutLocalMemory(
       abi, [&](size_t index, uint64_t offset) { Store(abi.arguments[index].offset, static_cast<uint32_t>(offset)); });
   if (launch.local_bytes > device.target().max_local_bytes) {
@@ -91,6 +107,7 @@ cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& inst
   launch.argument_block = argument_block_;
 
   LaunchAssumptions shape = ShapeOf(abi, header, facts.buffers);
+  shape.whole_buffers &= !facts.has_interior_pointer;
   shape.hardware_images = facts.hardware_images.value_or(false);
   shape.formats_and_samplers = std::move(facts.formats_and_samplers);
   absl::StatusOr<VariantCache::Selection> selection = instance.variants->Select(shape, facts.integers);

@@ -24,11 +24,13 @@ class LaunchCommand final : public Command {
     absl::InlinedVector<ByteRange, 16> buffers;
     absl::InlinedVector<VariantCache::IntegerArgument, 16> integers;
     decltype(LaunchAssumptions::formats_and_samplers) formats_and_samplers;
+    bool has_interior_pointer = false;
     std::optional<bool> hardware_images;  // Empty until the first image.
   };
 
   cl_int CaptureArguments(const Kernel& kernel, const KernelAbi& abi, ArgumentFacts& facts);
   cl_int CaptureMemory(MemObject& memory, const KernelArgument& slot, uint32_t index, ArgumentFacts& facts);
+  cl_int CapturePointer(const Kernel::Argument& argument, const KernelArgument& slot, ArgumentFacts& facts);
   absl::Status Conclude(hal::Interval ran) override;
 
   template <typename T>

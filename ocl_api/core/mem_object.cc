@@ -23,7 +23,12 @@ absl::StatusOr<MemObject::Backing> MemObject::NewBacking(Context& context, cl_me
                                                          void* host_ptr) {
   auto* const contents = static_cast<std::byte*>(host_ptr);
   std::byte* const application_memory = (flags & CL_MEM_USE_HOST_PTR) != 0 ? contents : nullptr;
-  ASSIGN_OR_RETURN(std::shared_ptr<Storage> storage, Storage::Create(context, size, application_memory, contents));
+  if (const std::shared_ptr<const Allocation> allocation = context.allocations().Find(application_memory)) {
+    const ByteRange range = {allocation->PlaceOf(host_ptr).offset, size};
+    return Backing{context.shared_from_this(), nullptr, allocation->storage(), range, application_memory};
+  }
+  ASSIGN_OR_RETURN(std::shared_ptr<Storage> storage,
+                   Storage::Create(context.devices(), size, application_memory, contents));
   return Backing{context.shared_from_this(), nullptr, std::move(storage), {0, size}, application_memory};
 }
 

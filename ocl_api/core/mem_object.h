@@ -16,7 +16,7 @@
 
 namespace heddle::ocl {
 
-// A range of bytes that is its own or part of a parent's.
+// A range of bytes that is its own, or part of a parent's or of an Allocation.
 class MemObject : public Object<MemObject, _cl_mem, CL_INVALID_MEM_OBJECT> {
  public:
   struct Backing {
@@ -33,7 +33,7 @@ class MemObject : public Object<MemObject, _cl_mem, CL_INVALID_MEM_OBJECT> {
     bool is_writable = false;
   };
 
-  // `host_ptr` is as clCreateBuffer takes it.
+  // `host_ptr` is as clCreateBuffer takes it, and the context's allocations admit it.
   static absl::StatusOr<Backing> NewBacking(Context& context, cl_mem_flags flags, uint64_t size, void* host_ptr);
   Backing PartOfBacking(ByteRange range);
 

@@ -5,10 +5,11 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "ocl_api/core/context.h"
+#include "ocl_api/core/platform.h"
 #include "ocl_api/core/residency.h"
 #include "ocl_api/hal/device.h"
 #include "platform/os/host_block.h"
@@ -24,11 +25,17 @@ enum class Access : uint8_t {
 // The bytes of a buffer and its sub-buffers: a replica on each device that has used them, brought up to date on demand.
 class Storage {
  public:
-  // `application_memory` (CL_MEM_USE_HOST_PTR) and `contents` may be null. The context outlives the storage.
-  static absl::StatusOr<std::shared_ptr<Storage>> Create(const Context& context, uint64_t size,
-                                                         std::byte* application_memory, const std::byte* contents);
+  using Devices = std::span<Device* const>;  // A context's, which outlives the storage.
 
-  Storage(const Context& context, uint64_t size, std::byte* application_memory);
+  // `application_memory` (CL_MEM_USE_HOST_PTR) and `contents` may be null.
+  static absl::StatusOr<std::shared_ptr<Storage>> Create(Devices devices, uint64_t size, std::byte* application_memory,
+                                                         const std::byte* contents);
+  // Host memory that is the replica of every device with shared virtual memory, at the host's address.
+  static absl::StatusOr<std::shared_ptr<Storage>> CreateShared(Devices devices, uint64_t size);
+  // With a replica on `home`, which counts as written.
+  static absl::StatusOr<std::shared_ptr<Storage>> CreateOn(Devices devices, const Device& home, uint64_t size);
+
+  Storage(Devices devices, uint64_t size, std::byte* application_memory);
 
   // Allocates the device's replica at first use.
   absl::StatusOr<hal::Memory*> On(const Device& device);
@@ -41,16 +48,18 @@ class Storage {
 
  private:
   absl::StatusOr<hal::Memory*> Replica(size_t index);
-  bool IsShared() const { return replicas_.size() > 1; }
+  size_t IndexOf(const Device& device) const;
+  bool HasSeveralDevices() const { return devices_.size() > 1; }
 
-  const Context& context_;
+  const Devices devices_;
   const uint64_t size_;
   std::byte* const application_memory_;
 
   std::mutex mutex_;
+  // What CreateShared shares, or else where maps show replicas that the host cannot see.
+  std::optional<os::HostBlock> host_block_;
   std::vector<std::unique_ptr<hal::Memory>> replicas_;  // In the order of the context's devices.
   Residency residency_;
-  std::optional<os::HostBlock> map_mirror_;  // For replicas that the host cannot see.
 };
 
 }  // namespace heddle::ocl

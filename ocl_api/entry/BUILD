@@ -26,6 +26,19 @@ cc_library(
 )
 
 cc_library(
+    name = "extensions",
+    srcs = ["extensions.cc"],
+    hdrs = ["extensions.h"],
+    deps = [
+        ":info_reply",
+        "//isa_backend/spirv:binary",
+        "//ocl_api/core:platform",
+        "//third_party:abseil",
+        "//third_party:opencl_headers",
+    ],
+)
+
+cc_library(
     name = "identity",
     hdrs = ["identity.h"],
     deps = [
@@ -51,6 +64,18 @@ cc_library(
     deps = [
         ":api",
         "//ocl_api/core:mem_object",
+    ],
+)
+
+cc_library(
+    name = "pointer_commands",
+    srcs = ["pointer_commands.cc"],
+    hdrs = ["pointer_commands.h"],
+    deps = [
+        ":api",
+        ":enqueue",
+        ":transfer_commands",
+        "//ocl_api/core:migration",
     ],
 )
 
@@ -91,6 +116,7 @@ cc_library(
         "sampler.cc",
         "svm.cc",
         "unsupported.cc",
+        "usm.cc",
     ],
     hdrs = [
         "dispatch.h",
@@ -101,9 +127,11 @@ cc_library(
         ":api",
         ":device_list",
         ":enqueue",
+        ":extensions",
         ":identity",
         ":info_reply",
         ":memory_flags",
+        ":pointer_commands",
         ":property_list",
         ":transfer_commands",
         "//isa_backend/abi:container",

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <exception>
+#include <string_view>
+#include <vector>
 
 #include "ocl_api/core/object.h"
 
@@ -22,6 +24,10 @@
   REQUIRE(name##_or_null != nullptr, Type::kInvalidHandle); \
   [[maybe_unused]] Type& name = *name##_or_null
 // NOLINTEND(bugprone-macro-parentheses)
+
+// An ExtensionFunction, whose type is checked against Khronos's header.
+#define EXTENSION_FUNCTION(name, function) \
+  ExtensionFunction { #name, reinterpret_cast<void*>(name##_fn{kExport<function>}) }
 
 namespace heddle::ocl {
 
@@ -109,5 +115,16 @@ void AddKernelEntries(cl_icd_dispatch& table);
 void AddKernelInfoEntries(cl_icd_dispatch& table);
 void AddLaunchEntries(cl_icd_dispatch& table);
 void AddUnsupportedEntries(cl_icd_dispatch& table);
+
+// An entry point that has no slot, and that programs ask for by name.
+struct ExtensionFunction {
+  std::string_view name;
+  void* address;
+};
+using ExtensionFunctions = std::vector<ExtensionFunction>;
+
+ExtensionFunctions KernelFunctions();
+ExtensionFunctions LaunchFunctions();
+ExtensionFunctions UsmFunctions();
 
 }  // namespace heddle::ocl

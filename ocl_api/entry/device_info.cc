@@ -9,6 +9,7 @@
 #include "ocl_api/core/platform.h"
 #include "ocl_api/core/printf_output.h"
 #include "ocl_api/entry/api.h"
+#include "ocl_api/entry/extensions.h"
 #include "ocl_api/entry/identity.h"
 #include "ocl_api/entry/info_reply.h"
 #include "platform/base/arithmetic.h"
@@ -28,10 +29,10 @@ constexpr cl_uint kMaxImageArguments = 128;
 // Constant buffers are ordinary buffers, and larger ones work. Programs allocate this much just because they may.
 constexpr uint64_t kAdvertisedConstantBytes = uint64_t{64} << 20;
 
-std::vector<std::string> Extensions(const TargetInfo& target) {
-  std::vector<std::string> extensions = {kIcdExtension};
-  extensions.insert(extensions.end(), target.extensions.begin(), target.extensions.end());
-  return extensions;
+std::array<char, CL_UUID_SIZE_KHR> DriverUuid() {
+  std::array<char, CL_UUID_SIZE_KHR> uuid{};
+  (std::string("Heddle ") + kVersion).copy(uuid.data(), uuid.size());
+  return uuid;
 }
 
 std::array<cl_name_version, 4> LanguageVersions() {
@@ -67,6 +68,15 @@ Answer Identity(const Device& device, cl_device_info name, const InfoReply& repl
       return reply.Text(info.vendor);
     case CL_DEVICE_VENDOR_ID:
       return reply.Value<cl_uint>(info.vendor_id);
+    case CL_DEVICE_UUID_KHR:
+      return reply.Array(info.uuid);
+    case CL_DRIVER_UUID_KHR:
+      return reply.Array(DriverUuid());
+    case CL_DEVICE_LUID_VALID_KHR:  // Only Windows has these.
+    case CL_DEVICE_NODE_MASK_KHR:
+      return reply.Value<cl_uint>(0);
+    case CL_DEVICE_LUID_KHR:
+      return reply.Array(std::array<cl_uchar, CL_LUID_SIZE_KHR>());
     case CL_DEVICE_PLATFORM:
       return reply.Value<cl_platform_id>(Platform::Get().handle());
     case CL_DEVICE_PROFILE:
@@ -80,9 +90,9 @@ Answer Identity(const Device& device, cl_device_info name, const InfoReply& repl
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
       return reply.Text("v0000-01-01-00");
     case CL_DEVICE_EXTENSIONS:
-      return reply.Text(absl::StrJoin(Extensions(info.target), " "));
+      return reply.Text(JoinNames(DeviceExtensions(device)));
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-      return reply.Array(WithVersion(Extensions(info.target), kExtensionVersion));
+      return reply.Array(DeviceExtensions(device));
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_COMPILER_AVAILABLE:
     case CL_DEVICE_LINKER_AVAILABLE:
@@ -160,11 +170,6 @@ Answer Memory(const Device& device, cl_device_info name, const InfoReply& reply)
       return reply.Value<cl_uint>(kMaxTypeAlignment * 8);
     case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:
       return reply.Value<cl_uint>(kMaxTypeAlignment);
-    case CL_DEVICE_SVM_CAPABILITIES:
-      return reply.Value<cl_device_svm_capabilities>(device.HasSvm() ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
-                                                                           CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
-                                                                           CL_DEVICE_SVM_FINE_GRAIN_SYSTEM
-                                                                     : 0);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
       return reply.Value<cl_bool>(info.shares_host_memory);
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
@@ -173,6 +178,31 @@ Answer Memory(const Device& device, cl_device_info name, const InfoReply& reply)
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:
       return reply.Value<cl_uint>(0);
+    default:
+      return std::nullopt;
+  }
+}
+
+Answer SharedMemory(const Device& device, cl_device_info name, const InfoReply& reply) {
+  constexpr cl_device_svm_capabilities kFineGrained =
+      CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS;
+  constexpr cl_bitfield kExclusive =
+      CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
+  constexpr cl_bitfield kConcurrent = kExclusive | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                                      CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
+  const auto capabilities = [&](cl_bitfield basic, cl_bitfield with_system_svm) {
+    return reply.Value<cl_bitfield>((device.HasSvm() ? basic : 0) | (device.HasSystemSvm() ? with_system_svm : 0));
+  };
+  switch (name) {
+    case CL_DEVICE_SVM_CAPABILITIES:
+      return capabilities(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, kFineGrained);
+    case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+      return capabilities(kExclusive, kConcurrent);
+    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+      return capabilities(0, kConcurrent);
     default:
       return std::nullopt;
   }
@@ -193,6 +223,12 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
       return reply.Text(absl::StrJoin(IlVersions(), " ", [](std::string* out, const cl_name_version& il) {
         *out += std::string(il.name) + "_1." + std::to_string(CL_VERSION_MINOR(il.version));
       }));
+    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
+      return reply.Array(SpirvSupportOf(target).instruction_sets);
+    case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
+      return reply.Array(SpirvSupportOf(target).extensions);
+    case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
+      return reply.Array(SpirvSupportOf(target).capabilities);
     case CL_DEVICE_OPENCL_C_FEATURES:
       return reply.Array(WithVersion(target.c_features, kApiVersion));
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
@@ -308,7 +344,7 @@ Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply)
 
 cl_int GetDeviceInfo(cl_device_id handle, cl_device_info name, size_t size, void* value, size_t* size_ret) {
   RESOLVE(Device, device, handle);
-  for (const auto group : {Identity, Execution, Memory, Language, Images, AbsentFeature}) {
+  for (const auto group : {Identity, Execution, Memory, SharedMemory, Language, Images, AbsentFeature}) {
     if (const Answer answer = group(device, name, {size, value, size_ret})) return *answer;
   }
   return CL_INVALID_VALUE;

@@ -10,9 +10,8 @@
 namespace heddle::ocl {
 
 inline constexpr char kProfile[] = "FULL_PROFILE";
-inline constexpr char kIcdExtension[] = "cl_khr_icd";
+
 inline constexpr cl_version kApiVersion = CL_MAKE_VERSION(3, 0, 0);
-inline constexpr cl_version kExtensionVersion = CL_MAKE_VERSION(1, 0, 0);
 
 inline std::string ApiVersionText() { return std::string("OpenCL 3.0 Heddle ") + kVersion; }
 

@@ -95,7 +95,7 @@ Created<cl_mem> CreateImageWithProperties(cl_context handle, const cl_mem_proper
     PROPAGATE(InheritFlags(*parent, flags));
     backing = parent->PartOfBacking({0, bytes});
   } else {
-    REQUIRE(CanAllocate(context, bytes), CL_INVALID_IMAGE_SIZE);
+    REQUIRE(CanAllocate(context, bytes) && context.allocations().Admits(host_ptr, bytes), CL_INVALID_IMAGE_SIZE);
     backing = MemObject::NewBacking(context, flags, bytes, host_ptr);
   }
   if (!backing.ok()) return context.Report(backing.status(), CL_MEM_OBJECT_ALLOCATION_FAILURE);

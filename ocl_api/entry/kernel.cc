@@ -77,7 +77,7 @@ cl_int SetMemoryArgument(const Kernel& kernel, const KernelArgument& slot, size_
     argument.memory = memory->weak_from_this();
   }
   argument.has_memory = handle != nullptr;
-  argument.svm_pointer = nullptr;
+  argument.pointer = nullptr;
   return CL_SUCCESS;
 }
 
@@ -120,6 +120,55 @@ cl_int SetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* va
   return CL_SUCCESS;
 }
 
+template <bool kMayPointAnywhere>
+cl_int SetKernelArgPointer(cl_kernel handle, cl_uint index, const void* pointer) {
+  RESOLVE(Kernel, kernel, handle);
+  REQUIRE(kernel.context().HasSvm(), CL_INVALID_OPERATION);
+  REQUIRE(index < kernel.arguments().size(), CL_INVALID_ARG_INDEX);
+  const ArgumentKind kind = kernel.abi().arguments[index].kind;
+  REQUIRE(kind == ArgumentKind::kGlobal || kind == ArgumentKind::kConstant, CL_INVALID_ARG_VALUE);
+  kernel.argument(index) = {.is_set = true, .pointer = pointer, .may_point_anywhere = kMayPointAnywhere};
+  return CL_SUCCESS;
+}
+
+cl_int ReadPointers(size_t size, const void* value, std::vector<const void*>& pointers) {
+  REQUIRE(size % sizeof(void*) == 0 && (value != nullptr || size == 0), CL_INVALID_VALUE);
+  const auto* first = static_cast<const void* const*>(value);
+  pointers.assign(first, first + size / sizeof(void*));
+  return CL_SUCCESS;
+}
+
+cl_int ReadFlag(size_t size, const void* value, bool& flag) {
+  REQUIRE(size == sizeof(cl_bool) && value != nullptr, CL_INVALID_VALUE);
+  flag = *static_cast<const cl_bool*>(value) != CL_FALSE;
+  return CL_SUCCESS;
+}
+
+cl_int SetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t size, const void* value) {
+  RESOLVE(Kernel, kernel, handle);
+  REQUIRE(kernel.context().HasSvm(), CL_INVALID_OPERATION);
+  Kernel::IndirectAccess& access = kernel.indirect_access();
+  switch (name) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+      return ReadPointers(size, value, access.svm_pointers);
+    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+      return ReadPointers(size, value, access.usm_pointers);
+    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+      return ReadFlag(size, value, access.any_host);
+    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+      return ReadFlag(size, value, access.any_device);
+    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+      return ReadFlag(size, value, access.any_shared);
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM: {
+      bool is_wanted = false;
+      PROPAGATE(ReadFlag(size, value, is_wanted));
+      return !is_wanted || kernel.context().HasSystemSvm() ? CL_SUCCESS : CL_INVALID_OPERATION;
+    }
+    default:
+      return CL_INVALID_VALUE;
+  }
+}
+
 }  // namespace
 
 void AddKernelEntries(cl_icd_dispatch& table) {
@@ -129,6 +178,12 @@ void AddKernelEntries(cl_icd_dispatch& table) {
   table.clRetainKernel = kExport<Retain<Kernel>>;
   table.clReleaseKernel = kExport<Release<Kernel>>;
   table.clSetKernelArg = kExport<SetKernelArg>;
+  table.clSetKernelArgSVMPointer = kExport<SetKernelArgPointer<false>>;
+  table.clSetKernelExecInfo = kExport<SetKernelExecInfo>;
+}
+
+ExtensionFunctions KernelFunctions() {
+  return {EXTENSION_FUNCTION(clSetKernelArgMemPointerINTEL, SetKernelArgPointer<true>)};
 }
 
 }  // namespace heddle::ocl

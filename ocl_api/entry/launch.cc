@@ -23,6 +23,10 @@ struct NdRange {
     if (values != nullptr) std::copy_n(values, dimensions, extent.begin());
     return extent;
   }
+  LaunchHeader Header() const {
+    return {.global_offset = Pad(offset, 0), .global_size = Pad(global_size, 1), .work_dim = dimensions};
+  }
+  bool IsEmpty() const { return global_size == nullptr || std::ranges::min(Pad(global_size, 1)) == 0; }
 };
 
 cl_int CheckGrid(const TargetInfo& target, const LaunchHeader& header) {
@@ -49,23 +53,23 @@ cl_int SetLocalSize(const hal::DeviceInfo& device, const KernelAbi& abi, const E
   return CL_SUCCESS;
 }
 
+cl_int CheckLaunch(const Queue& queue, const Kernel& kernel, const NdRange& range) {
+  REQUIRE(&kernel.context() == &queue.context(), CL_INVALID_CONTEXT);
+  REQUIRE(kernel.On(queue.device()) != nullptr, CL_INVALID_PROGRAM_EXECUTABLE);
+  REQUIRE(std::ranges::all_of(kernel.arguments(), &Kernel::Argument::is_set), CL_INVALID_KERNEL_ARGS);
+  return range.dimensions >= 1 && range.dimensions <= 3 ? CL_SUCCESS : CL_INVALID_WORK_DIMENSION;
+}
+
 cl_int EnqueueKernel(cl_command_queue queue_handle, cl_kernel kernel_handle, cl_command_type type, const NdRange& range,
                      const EventParameters& events) {
   RESOLVE(Queue, queue, queue_handle);
   RESOLVE(Kernel, kernel, kernel_handle);
-  REQUIRE(&kernel.context() == &queue.context(), CL_INVALID_CONTEXT);
-  const Kernel::Instance* instance = kernel.On(queue.device());
-  REQUIRE(instance != nullptr, CL_INVALID_PROGRAM_EXECUTABLE);
-  REQUIRE(std::ranges::all_of(kernel.arguments(), &Kernel::Argument::is_set), CL_INVALID_KERNEL_ARGS);
-  REQUIRE(range.dimensions >= 1 && range.dimensions <= 3, CL_INVALID_WORK_DIMENSION);
+  PROPAGATE(CheckLaunch(queue, kernel, range));
   PROPAGATE(CheckWaitList(queue, events));  // Before any code is generated.
 
-  LaunchHeader header = {.global_offset = range.Pad(range.offset, 0),
-                         .global_size = range.Pad(range.global_size, 1),
-                         .work_dim = range.dimensions};
-  if (range.global_size == nullptr || std::ranges::min(header.global_size) == 0) {
-    return Enqueue(std::make_unique<Command>(queue), type, events);
-  }
+  if (range.IsEmpty()) return Enqueue(std::make_unique<Command>(queue), type, events);
+  const Kernel::Instance* instance = kernel.On(queue.device());
+  LaunchHeader header = range.Header();
   const hal::DeviceInfo& device = queue.device().info();
   PROPAGATE(CheckGrid(device.target, header));
   const Extent local_size = range.local_size != nullptr ? range.Pad(range.local_size, 1)
@@ -90,11 +94,30 @@ cl_int EnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
   return EnqueueKernel(queue, kernel, CL_COMMAND_TASK, {1, nullptr, &one, &one}, {wait_count, wait_list, event});
 }
 
+cl_int GetSuggestedLocalSize(cl_command_queue queue_handle, cl_kernel kernel_handle, cl_uint dimensions,
+                             const size_t* offset, const size_t* global_size, size_t* suggestion) {
+  RESOLVE(Queue, queue, queue_handle);
+  RESOLVE(Kernel, kernel, kernel_handle);
+  const NdRange range = {dimensions, offset, global_size};
+  PROPAGATE(CheckLaunch(queue, kernel, range));
+  REQUIRE(!range.IsEmpty(), CL_INVALID_GLOBAL_WORK_SIZE);
+  const Device& device = queue.device();
+  PROPAGATE(CheckGrid(device.target(), range.Header()));
+  REQUIRE(suggestion != nullptr, CL_INVALID_VALUE);
+  const Extent local_size = ChooseLocalSize(device.info(), *kernel.On(device)->abi, range.Header().global_size);
+  std::copy_n(local_size.begin(), dimensions, suggestion);
+  return CL_SUCCESS;
+}
+
 }  // namespace
 
 void AddLaunchEntries(cl_icd_dispatch& table) {
   table.clEnqueueNDRangeKernel = kExport<EnqueueNdRangeKernel>;
   table.clEnqueueTask = kExport<EnqueueTask>;
+}
+
+ExtensionFunctions LaunchFunctions() {
+  return {EXTENSION_FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR, GetSuggestedLocalSize)};
 }
 
 }  // namespace heddle::ocl

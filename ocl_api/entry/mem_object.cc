@@ -16,7 +16,8 @@ Created<cl_mem> CreateBufferWithProperties(cl_context handle, const cl_mem_prope
   const PropertyList properties(property_list);
   REQUIRE(properties.HasOnly({}), CL_INVALID_PROPERTY);
   REQUIRE(AreValidFlags(flags), CL_INVALID_VALUE);
-  REQUIRE(size > 0 && CanAllocate(context, size) && context.svm_heap().Admits(host_ptr, size), CL_INVALID_BUFFER_SIZE);
+  REQUIRE(size > 0 && CanAllocate(context, size) && context.allocations().Admits(host_ptr, size),
+          CL_INVALID_BUFFER_SIZE);
   REQUIRE(SuitsFlags(host_ptr, flags), CL_INVALID_HOST_PTR);
   absl::StatusOr<MemObject::Backing> backing = MemObject::NewBacking(context, flags, size, host_ptr);
   if (!backing.ok()) return context.Report(backing.status(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
@@ -39,6 +40,11 @@ Created<cl_mem> CreateSubBuffer(cl_mem handle, cl_mem_flags flags, cl_buffer_cre
   return std::make_shared<Buffer>(parent.PartOfBacking({region.origin, region.size}), flags)->Retain();
 }
 
+bool UsesSvmPointer(const MemObject& object) {
+  const std::shared_ptr<const Allocation> allocation = object.context().allocations().Find(object.application_memory());
+  return allocation && allocation->request().kind == Allocation::Kind::kSvm;
+}
+
 cl_int GetMemObjectInfo(cl_mem handle, cl_mem_info name, size_t size, void* value, size_t* size_ret) {
   RESOLVE(MemObject, object, handle);
   const InfoReply reply(size, value, size_ret);
@@ -50,7 +56,7 @@ cl_int GetMemObjectInfo(cl_mem handle, cl_mem_info name, size_t size, void* valu
     case CL_MEM_SIZE:
       return reply.Value<size_t>(object.size());
     case CL_MEM_OFFSET:
-      return reply.Value<size_t>(object.type() == CL_MEM_OBJECT_BUFFER ? object.offset() : 0);
+      return reply.Value<size_t>(object.parent() != nullptr ? object.offset() - object.parent()->offset() : 0);
     case CL_MEM_HOST_PTR:
       return reply.Value<void*>(object.application_memory());
     case CL_MEM_MAP_COUNT:
@@ -62,7 +68,7 @@ cl_int GetMemObjectInfo(cl_mem handle, cl_mem_info name, size_t size, void* valu
     case CL_MEM_ASSOCIATED_MEMOBJECT:
       return reply.Value<cl_mem>(object.parent());
     case CL_MEM_USES_SVM_POINTER:
-      return reply.Value<cl_bool>(object.context().svm_heap().Find(object.application_memory()).has_value());
+      return reply.Value<cl_bool>(UsesSvmPointer(object));
     case CL_MEM_PROPERTIES:
       return reply.Array(object.properties());
     default:

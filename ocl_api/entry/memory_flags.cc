@@ -24,6 +24,8 @@ bool SuitsFlags(const void* host_ptr, cl_mem_flags flags) {
   return (host_ptr != nullptr) == ((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0);
 }
 
+bool IsValidAlignment(cl_uint alignment) { return std::popcount(alignment) <= 1 && alignment <= kMaxTypeAlignment; }
+
 bool CanAllocate(const Context& context, uint64_t size) {
   return std::ranges::any_of(context.devices(),
                              [&](const Device* d) { return size <= d->info().max_allocation_bytes; });

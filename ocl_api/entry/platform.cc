@@ -1,9 +1,9 @@
 #include "ocl_api/entry/platform.h"
 
 #include <algorithm>
-#include <string_view>
 
 #include "ocl_api/entry/api.h"
+#include "ocl_api/entry/extensions.h"
 #include "ocl_api/entry/identity.h"
 #include "ocl_api/entry/info_reply.h"
 #include "platform/os/clock.h"
@@ -36,9 +36,9 @@ cl_int GetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t si
     case CL_PLATFORM_ICD_SUFFIX_KHR:
       return reply.Text("Heddle");
     case CL_PLATFORM_EXTENSIONS:
-      return reply.Text(kIcdExtension);
+      return reply.Text(JoinNames(PlatformExtensions()));
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-      return reply.Value<cl_name_version>(NameVersion(kIcdExtension, kExtensionVersion));
+      return reply.Array(PlatformExtensions());
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:
       return reply.Value<cl_ulong>(1);
     default:
@@ -85,11 +85,25 @@ cl_int UnloadPlatformCompiler(cl_platform_id handle) {
   return UnloadCompiler();
 }
 
-void* CL_API_CALL GetExtensionFunctionAddress(const char* function) {
-  const std::string_view name = function != nullptr ? function : "";
-  if (name == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(dispatch_table.clGetPlatformIDs);
-  if (name == "clGetKernelSubGroupInfoKHR") return reinterpret_cast<void*>(dispatch_table.clGetKernelSubGroupInfoKHR);
-  return nullptr;
+// Those that are core functions under another name.
+ExtensionFunctions PromotedFunctions() {
+  return {{"clCreateProgramWithILKHR", reinterpret_cast<void*>(dispatch_table.clCreateProgramWithIL)},
+          {"clGetKernelSubGroupInfoKHR", reinterpret_cast<void*>(dispatch_table.clGetKernelSubGroupInfo)},
+          {"clIcdGetPlatformIDsKHR", reinterpret_cast<void*>(dispatch_table.clGetPlatformIDs)}};
+}
+
+Created<void*> FindExtensionFunction(const char* name) {
+  REQUIRE(name != nullptr, CL_INVALID_VALUE);
+  for (const auto list : {PromotedFunctions, KernelFunctions, LaunchFunctions, UsmFunctions}) {
+    for (const ExtensionFunction& function : list()) {
+      if (function.name == name) return function.address;
+    }
+  }
+  return CL_INVALID_VALUE;
+}
+
+void* CL_API_CALL GetExtensionFunctionAddress(const char* name) {
+  return kExport<FindExtensionFunction>(name, nullptr);
 }
 
 void* CL_API_CALL GetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* function) {

@@ -94,6 +94,11 @@ class Device {
   virtual absl::StatusOr<std::unique_ptr<Memory>> Allocate(uint64_t bytes) = 0;
   // Lets kernels use host memory where it is. Returns null if they cannot.
   virtual std::unique_ptr<Memory> Import(std::span<std::byte> host) = 0;
+  // Likewise at the host's address, however slow that is. `host` is whole pages, unless any address will do.
+  virtual absl::StatusOr<std::unique_ptr<Memory>> Share(std::span<std::byte> host) {
+    if (std::unique_ptr<Memory> memory = Import(host)) return memory;
+    return absl::ResourceExhaustedError("the device cannot take more of the host's memory");
+  }
 
   // Whether kernels reach this image with the device's own samplers and ports, and not in software.
   virtual bool HasHardwareFor(const KernelArgument&, const ImageDescriptor&) const { return false; }

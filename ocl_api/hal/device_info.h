@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -26,6 +27,7 @@ struct DeviceInfo {
   std::string name;
   std::string vendor;
   uint32_t vendor_id = 0;  // PCI's.
+  std::array<uint8_t, 16> uuid{};
   uint32_t compute_units = 1;
   uint32_t clock_mhz = 0;
   Extent max_local_size = {1, 1, 1};

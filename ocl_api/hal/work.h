@@ -4,11 +4,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <utility>
 #include <variant>
 
+#include "absl/status/status.h"
 #include "isa_backend/abi/kernel_abi.h"
 #include "platform/base/arithmetic.h"
 
@@ -65,6 +67,8 @@ struct Launch {
   LaunchHeader header;
   std::span<const std::byte> argument_block;  // Starts with a copy of the header. Not aligned.
   uint64_t local_bytes = 0;                   // For variables and arguments together.
+  // Of memory that the kernel may reach through pointers that are not arguments. Some may be other devices'.
+  std::span<const uint64_t> indirect_addresses;
 
   // The size of the units that code with this KernelCode::tile runs, and their number in each dimension.
   std::pair<Extent, Extent> Units(const std::optional<Extent>& tile) const {
@@ -75,6 +79,11 @@ struct Launch {
   }
 };
 
-using Work = std::variant<Marker, Copy, Fill, Launch>;
+// Runs on a thread of the host, with no lock held.
+struct HostCall {
+  std::function<absl::Status()> run;
+};
+
+using Work = std::variant<Marker, Copy, Fill, Launch, HostCall>;
 
 }  // namespace heddle::hal

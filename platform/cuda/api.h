@@ -14,9 +14,11 @@ enum class Result : int {
   kDeinitialized = 4,  // The process is exiting.
   kNotReady = 600,
   kIllegalAddress = 700,
+  kAlreadyRegistered = 712,
 };
 
 using DeviceHandle = int;
+using Uuid = std::array<uint8_t, 16>;
 using Address = uint64_t;  // Of host or device memory: they share one address space.
 using ContextHandle = struct OpaqueContext*;
 using StreamHandle = struct OpaqueStream*;
@@ -46,6 +48,8 @@ enum class JitOption : int { kErrorLog = 5, kErrorLogBytes = 6 };
 
 inline constexpr unsigned kStreamNonBlocking = 1;  // Independent of the host's default stream.
 inline constexpr unsigned kEventWithoutTiming = 2;
+inline constexpr unsigned kRegisterForAllContexts = 1;
+inline constexpr unsigned kRegisterForKernels = 2;
 
 inline constexpr uint64_t kMaxPitch = INT32_MAX;
 
@@ -84,6 +88,7 @@ static_assert(sizeof(PoolProperties) == 88);
   X(cuDeviceGetCount, , int*)                                                                                \
   X(cuDeviceGet, , DeviceHandle*, int)                                                                       \
   X(cuDeviceGetName, , char*, int, DeviceHandle)                                                             \
+  X(cuDeviceGetUuid, _v2, Uuid*, DeviceHandle)                                                               \
   X(cuDeviceGetAttribute, , int*, DeviceAttribute, DeviceHandle)                                             \
   X(cuDeviceTotalMem, _v2, size_t*, DeviceHandle)                                                            \
   X(cuDevicePrimaryCtxRetain, , ContextHandle*, DeviceHandle)                                                \
@@ -94,6 +99,9 @@ static_assert(sizeof(PoolProperties) == 88);
   X(cuMemAllocFromPoolAsync, , Address*, size_t, PoolHandle, StreamHandle)                                   \
   X(cuMemFreeAsync, , Address, StreamHandle)                                                                 \
   X(cuMemHostAlloc, , void**, size_t, unsigned)                                                              \
+  X(cuMemHostRegister, _v2, void*, size_t, unsigned)                                                         \
+  X(cuMemHostUnregister, , void*)                                                                            \
+  X(cuMemHostGetDevicePointer, _v2, Address*, void*, unsigned)                                               \
   X(cuMemcpyAsync, , Address, Address, size_t, StreamHandle)                                                 \
   X(cuMemcpy3DAsync, _v2, const BoxCopy*, StreamHandle)                                                      \
   X(cuMemsetD8Async, , Address, uint8_t, size_t, StreamHandle)                                               \

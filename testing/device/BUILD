@@ -24,6 +24,7 @@ cc_library(
         ":fixture",
         "//third_party:abseil",
         "//third_party:gtest_main",
+        "//third_party:spirv_headers",
     ],
     alwayslink = True,
 )
@@ -78,10 +79,17 @@ sh_test(
     },
 )
 
+icd_test(
+    name = "mixed_test",
+    args = ["--gtest_filter=Buffers.Devices*:Migration.*:Svm.*:Usm.*:*Uuid*"],
+    env = {"HEDDLE_DEVICES": "sim:skl,cpu,sim:tgllp"},
+    deps = [":suite"],
+)
+
 # Discrete memory, late completion and migration between devices. The fake driver runs no kernels.
 icd_test(
     name = "fake_cuda_test",
-    args = ["--gtest_filter=Buffers.*:Events.*:Images.Transfers*"],
+    args = ["--gtest_filter=Buffers.*:Events.*:Images.Transfers*:Migration.*:Svm.*:Usm.*:*Uuid*-*.Kernels*"],
     data = ["//ocl_api/devices/cuda:fake/libcuda.so.1"],
     env = {
         "HEDDLE_DEVICES": "nvidia,cpu",

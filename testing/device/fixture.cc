@@ -22,7 +22,7 @@ void CL_CALLBACK AppendMessage(const char* message, const void*, size_t, void* t
 
 void DeviceTest::SetUp() {
   if (!HostRunsChosenCpuLevel()) GTEST_SKIP() << "this processor lacks the instructions";
-  ASSERT_CL(clGetPlatformIDs(1, &platform, nullptr));
+  platform = FirstPlatform();
   ASSERT_EQ(QueryText(clGetPlatformInfo, platform, CL_PLATFORM_NAME), platform_name);
   const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform),
                                               0};

@@ -15,6 +15,10 @@
 #define ASSERT_CL(call) ASSERT_EQ(call, CL_SUCCESS)
 #define EXPECT_CL(call) EXPECT_EQ(call, CL_SUCCESS)
 
+// Declares a variable that is the extension's function of that name.
+#define EXTENSION_FUNCTION(name) \
+  name##_fn name = reinterpret_cast<name##_fn>(clGetExtensionFunctionAddressForPlatform(FirstPlatform(), #name))
+
 namespace heddle {
 
 using Ints = std::vector<int>;
@@ -24,6 +28,12 @@ using Sizes = std::vector<size_t>;
 struct LocalBytes {
   size_t bytes;
 };
+
+inline cl_platform_id FirstPlatform() {
+  cl_platform_id platform = nullptr;
+  EXPECT_CL(clGetPlatformIDs(1, &platform, nullptr));
+  return platform;
+}
 
 inline Ints Iota(size_t count, int first = 0) {
   Ints values(count);

@@ -137,11 +137,14 @@ TEST_F(Programs, DescribeTheirKernels) {
 }
 
 TEST_F(Programs, SeeAMacroForEveryAdvertisedExtensionAndFeature) {
+  const std::string of_api =
+      QueryText(clGetPlatformInfo, platform, CL_PLATFORM_EXTENSIONS) + " cl_intel_unified_shared_memory";
   std::string source;
   for (const cl_device_info list : {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_OPENCL_C_FEATURES}) {
     for (const cl_name_version& entry : QueryArray<cl_name_version>(clGetDeviceInfo, device, list)) {
       const std::string name = entry.name;
-      if (name != "cl_khr_icd") source += absl::StrCat("#ifndef ", name, "\n#error ", name, "\n#endif\n");
+      if (of_api.find(name) == std::string::npos)
+        source += absl::StrCat("#ifndef ", name, "\n#error ", name, "\n#endif\n");
     }
   }
   EXPECT_THAT(source, HasSubstr("cl_khr_byte_addressable_store"));

@@ -1,8 +1,11 @@
 #include "ocl_api/devices/cpu/cpu_device.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <utility>
 
+#include "absl/numeric/int128.h"
 #include "ocl_api/devices/cpu/cpu_kernel.h"
 #include "ocl_api/devices/cpu/cpu_stream.h"
 #include "ocl_api/devices/cpu/loaded_object.h"
@@ -41,6 +44,13 @@ uint32_t PciVendorId(std::string_view cpuid_vendor) {
   return 0;
 }
 
+// A processor has no serial number, so its name has to do: this is its 128-bit FNV-1a hash.
+std::array<uint8_t, 16> UuidOf(std::string_view processor_name) {
+  absl::uint128 hash = absl::MakeUint128(0x6c62272e07bb0142, 0x62b821756295c58d);
+  for (const uint8_t byte : processor_name) hash = (hash ^ byte) * absl::MakeUint128(1 << 24, 0x13b);
+  return std::bit_cast<std::array<uint8_t, 16>>(hash);
+}
+
 hal::DeviceInfo Describe(TargetInfo target, std::optional<uint32_t> threads) {
   const os::HostMachine machine = os::DescribeHostMachine();
   const uint64_t group_size = target.max_work_group_size;
@@ -50,6 +60,7 @@ hal::DeviceInfo Describe(TargetInfo target, std::optional<uint32_t> threads) {
           .name = machine.processor_name,
           .vendor = machine.vendor,
           .vendor_id = PciVendorId(machine.vendor),
+          .uuid = UuidOf(machine.processor_name),
           .compute_units = threads.value_or(machine.usable_cores),
           .clock_mhz = machine.clock_mhz,
           .max_local_size = {group_size, group_size, group_size},

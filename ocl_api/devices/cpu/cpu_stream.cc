@@ -12,6 +12,7 @@ namespace {
 CpuKernel& KernelOf(const hal::Launch& launch) { return static_cast<CpuKernel&>(*launch.kernel); }
 
 bool IsBrief(const hal::Work& work) {
+  if (std::holds_alternative<hal::HostCall>(work)) return false;
   uint64_t nanoseconds = 0;
   if (const auto* copy = std::get_if<hal::Copy>(&work)) nanoseconds = Transfers::EstimateNanoseconds(copy->extent);
   if (const auto* fill = std::get_if<hal::Fill>(&work))
@@ -69,6 +70,7 @@ void CpuStream::Execute(hal::Operation& operation) {
   if (const auto* copy = std::get_if<hal::Copy>(&operation.work)) transfers_.Copy(*copy);
   if (const auto* fill = std::get_if<hal::Fill>(&operation.work)) transfers_.Fill(*fill);
   if (const auto* launch = std::get_if<hal::Launch>(&operation.work)) status = KernelOf(*launch).Run(*launch, pool_);
+  if (const auto* call = std::get_if<hal::HostCall>(&operation.work)) status = call->run();
   if (operation.wants_timing) ran.end = os::NowNanoseconds();
   operation.OnFinish(status, ran);
 }

@@ -40,6 +40,40 @@ class CudaMemory final : public hal::Memory {
   const uint64_t bytes_;
 };
 
+// Host memory that is pinned, and mapped into every GPU at the host's address.
+class MappedMemory final : public hal::Memory {
+ public:
+  static absl::StatusOr<std::unique_ptr<hal::Memory>> Create(const Gpu& gpu, std::span<std::byte> host) {
+    const Gpu::Current current(gpu);
+    const Driver& driver = gpu.driver();
+    const Result result =
+        driver.cuMemHostRegister(host.data(), host.size(), kRegisterForAllContexts | kRegisterForKernels);
+    // The first GPU to share the memory does so for all.
+    if (result != Result::kAlreadyRegistered) RETURN_IF_ERROR(driver.Check(result, "cuMemHostRegister"));
+    auto memory = std::make_unique<MappedMemory>(result == Result::kSuccess ? &gpu : nullptr, host.data());
+    Address address = 0;
+    RETURN_IF_ERROR(CUDA_CALL(driver, cuMemHostGetDevicePointer, &address, host.data(), 0));
+    if (address != memory->address()) return absl::UnimplementedError("this GPU cannot use the host's addresses");
+    return memory;
+  }
+
+  MappedMemory(const Gpu* registrar, std::byte* host)
+      : Memory(reinterpret_cast<Address>(host), host), registrar_(registrar) {}
+  ~MappedMemory() override {
+    if (registrar_ == nullptr) return;
+    const Gpu::Current current(*registrar_);
+    registrar_->driver().cuMemHostUnregister(host_view());
+  }
+
+ private:
+  absl::Status CopyNow(const hal::Copy& copy) override {
+    HostTransfers().Copy(copy);
+    return absl::OkStatus();
+  }
+
+  const Gpu* const registrar_;
+};
+
 class CudaDevice final : public hal::Device {
  public:
   CudaDevice(const Driver& driver, DeviceHandle handle, hal::DeviceInfo info)
@@ -56,6 +90,11 @@ class CudaDevice final : public hal::Device {
 
   // A kernel would reach it only at the speed of the bus.
   std::unique_ptr<hal::Memory> Import(std::span<std::byte>) override { return nullptr; }
+
+  absl::StatusOr<std::unique_ptr<hal::Memory>> Share(std::span<std::byte> host) override {
+    ASSIGN_OR_RETURN(const Engines* engines, Open());
+    return MappedMemory::Create(*engines->gpu, host);
+  }
 
   absl::StatusOr<std::unique_ptr<hal::Kernel>> Load(const KernelAbi& abi, const KernelCode& code) override {
     ASSIGN_OR_RETURN(const Engines* engines, Open());
@@ -103,7 +142,9 @@ absl::StatusOr<std::optional<hal::DeviceInfo>> Describe(const Driver& driver, De
   target->max_local_bytes = std::min<uint64_t>(target->max_local_bytes, ask(kMaxSharedBytes));
 
   std::array<char, 256> name{};
+  Uuid uuid{};
   size_t memory_bytes = 0;
+  RETURN_IF_ERROR(CUDA_CALL(driver, cuDeviceGetUuid, &uuid, device));
   RETURN_IF_ERROR(CUDA_CALL(driver, cuDeviceGetName, name.data(), name.size() - 1, device));
   RETURN_IF_ERROR(CUDA_CALL(driver, cuDeviceTotalMem, &memory_bytes, device));
   hal::DeviceInfo info = {.target = *std::move(target),
@@ -111,6 +152,7 @@ absl::StatusOr<std::optional<hal::DeviceInfo>> Describe(const Driver& driver, De
                           .name = name.data(),
                           .vendor = "NVIDIA Corporation",
                           .vendor_id = kNvidiaPciId,
+                          .uuid = uuid,
                           .compute_units = ask(kMultiprocessors),
                           .clock_mhz = ask(kClockKilohertz) / 1000,
                           .max_local_size = {ask(kMaxBlockX), ask(kMaxBlockY), ask(kMaxBlockZ)},

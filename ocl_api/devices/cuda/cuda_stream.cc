@@ -29,12 +29,11 @@ void Doze(uint64_t since_ns) {
   std::this_thread::sleep_for(std::chrono::nanoseconds(std::clamp(waited / 64, kShortest, kLongest)));
 }
 
-// Null for work that the GPU does by itself.
-const hal::Copy* AsStagedCopy(const hal::Work& work) {
+bool NeedsHostThread(const hal::Work& work) {
   const auto* copy = std::get_if<hal::Copy>(&work);
-  if (copy == nullptr || !(copy->source.is_host || copy->destination.is_host)) return nullptr;
+  if (copy == nullptr) return std::holds_alternative<hal::HostCall>(work);
   const bool is_inline_write = copy->source.is_host && copy->IsDense() && Volume(copy->extent) <= kSmallCopyBytes;
-  return is_inline_write ? nullptr : copy;
+  return (copy->source.is_host || copy->destination.is_host) && !is_inline_write;
 }
 
 }  // namespace
@@ -96,20 +95,23 @@ bool CudaStream::Drive(std::unique_lock<std::mutex> lock, Caller caller) {
 }
 
 bool CudaStream::CanStart(const hal::Work& work, Caller caller) const {
-  const hal::Copy* staged = AsStagedCopy(work);
-  if (staged == nullptr) return true;
-  return timeline_.empty() && (caller == Caller::kPoller || Volume(staged->extent) <= kSmallCopyBytes);
+  if (!NeedsHostThread(work)) return true;
+  const auto* copy = std::get_if<hal::Copy>(&work);
+  return timeline_.empty() &&
+         (caller == Caller::kPoller || (copy != nullptr && Volume(copy->extent) <= kSmallCopyBytes));
 }
 
 void CudaStream::Start(hal::Operation& operation) {
-  const hal::Copy* staged = AsStagedCopy(operation.work);
-  const bool is_idle_marker = std::holds_alternative<hal::Marker>(operation.work) && timeline_.empty();
-  if (staged == nullptr && !is_idle_marker) {
-    return timeline_.Add(operation, [&](StreamHandle stream) { return Issue(operation.work, stream); });
+  const hal::Work& work = operation.work;
+  const bool is_idle_marker = std::holds_alternative<hal::Marker>(work) && timeline_.empty();
+  if (!NeedsHostThread(work) && !is_idle_marker) {
+    return timeline_.Add(operation, [&](StreamHandle stream) { return Issue(work, stream); });
   }
   operation.OnStart();
   const uint64_t start = os::NowNanoseconds();
-  const absl::Status status = staged != nullptr ? engines_.CopyThroughStaging(*staged) : absl::OkStatus();
+  absl::Status status;
+  if (const auto* copy = std::get_if<hal::Copy>(&work)) status = engines_.CopyThroughStaging(*copy);
+  if (const auto* call = std::get_if<hal::HostCall>(&work)) status = call->run();
   if (!absl::IsCancelled(status)) operation.OnFinish(status, {start, os::NowNanoseconds()});
 }
 

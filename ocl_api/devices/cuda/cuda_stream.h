@@ -11,9 +11,9 @@
 
 namespace heddle::cuda {
 
-// Most operations go to the GPU as they are submitted. A staged copy needs a host thread from start to end, so it and
-// all behind it wait until the GPU has caught up. A thread that waits moves things on by polling; for when none does,
-// a monitor thread exists while there is work.
+// Most operations go to the GPU as they are submitted. A staged copy or a host call needs a host thread from start to
+// end, so it and all behind it wait until the GPU has caught up. A thread that waits moves things on by polling; for
+// when none does, a monitor thread exists while there is work.
 class CudaStream final : public hal::Stream, public std::enable_shared_from_this<CudaStream> {
  public:
   CudaStream(Engines& engines, StreamHandle stream) : engines_(engines), timeline_(*engines.gpu, stream) {}

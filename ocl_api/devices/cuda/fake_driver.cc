@@ -1,7 +1,7 @@
 // A stand-in for libcuda.so.1, for testing host code where there is no GPU. It is strict where the real one is, and
 // unforgiving where the real one may happen to work:
 //
-// - Device addresses fault if the host dereferences them, and copies must stay inside an allocation.
+// - Device addresses fault if the host dereferences them, and the GPU reaches only allocations and pinned memory.
 // - Nothing runs until the host polls for it or waits, so a missing wait gives stale data.
 // - Calls fail without a current context.
 //
@@ -63,7 +63,8 @@ constexpr auto kNoContext = static_cast<Result>(201);
 struct State {
   std::mutex mutex;
   std::map<Address, std::vector<std::byte>> allocations;
-  std::map<Address, std::vector<std::byte>> pinned;
+  std::deque<std::vector<std::byte>> host_allocations;
+  std::map<Address, size_t> pinned;
   std::deque<OpaqueStream> streams;
   size_t allocated_bytes = 0;
 };
@@ -77,15 +78,18 @@ Result InContext(const Body& body) {
   return context_depth > 0 ? body() : kNoContext;
 }
 
-std::byte* Find(std::map<Address, std::vector<std::byte>>& blocks, Address address, size_t bytes) {
-  auto block = blocks.upper_bound(address);
-  if (block == blocks.begin()) return nullptr;
-  --block;
-  return address + bytes <= block->first + block->second.size() ? &block->second[address - block->first] : nullptr;
+bool IsPinned(Address address, size_t bytes) {
+  const auto next = state.pinned.upper_bound(address);
+  return next != state.pinned.begin() && address + bytes <= std::prev(next)->first + std::prev(next)->second;
 }
 
+// Null unless the GPU can reach all the bytes.
 std::byte* Pointer(Address address, size_t bytes) {
-  return address & kDeviceTag ? Find(state.allocations, address, bytes) : reinterpret_cast<std::byte*>(address);
+  if (IsPinned(address, bytes)) return reinterpret_cast<std::byte*>(address);
+  auto block = state.allocations.upper_bound(address);
+  if (block == state.allocations.begin()) return nullptr;
+  --block;
+  return address + bytes <= block->first + block->second.size() ? &block->second[address - block->first] : nullptr;
 }
 
 Result Defer(StreamHandle stream, std::function<Result()> work) {
@@ -154,6 +158,7 @@ Result cuGetErrorString(Result, const char** text) { return *text = "from the fa
 Result cuDeviceGetCount(int* count) { return *count = 2, kSuccess; }
 Result cuDeviceGet(DeviceHandle* device, int ordinal) { return *device = ordinal, kSuccess; }
 Result cuDeviceGetName(char* name, int size, DeviceHandle) { return std::strncpy(name, "Fake GPU", size), kSuccess; }
+Result cuDeviceGetUuid_v2(Uuid* uuid, DeviceHandle device) { return uuid->fill(device + 1), kSuccess; }
 Result cuDeviceTotalMem_v2(size_t* bytes, DeviceHandle) { return *bytes = kMemoryBytes, kSuccess; }
 
 Result cuDeviceGetAttribute(int* value, DeviceAttribute attribute, DeviceHandle) {
@@ -195,16 +200,32 @@ Result cuMemFreeAsync(Address address, StreamHandle) {
 
 Result cuMemHostAlloc(void** pointer, size_t bytes, unsigned) {
   return InContext([&] {
-    std::vector<std::byte> block(bytes);
-    *pointer = block.data();
-    state.pinned[reinterpret_cast<Address>(*pointer)] = std::move(block);
+    *pointer = state.host_allocations.emplace_back(bytes).data();
+    state.pinned[reinterpret_cast<Address>(*pointer)] = bytes;
     return kSuccess;
   });
 }
 
+Result cuMemHostRegister_v2(void* pointer, size_t bytes, unsigned) {
+  const auto address = reinterpret_cast<Address>(pointer);
+  if ((address | bytes) % 4096 != 0) return kInvalidValue;
+  return InContext(
+      [&] { return IsPinned(address, 1) ? kAlreadyRegistered : (state.pinned[address] = bytes, kSuccess); });
+}
+
+Result cuMemHostUnregister(void* pointer) {
+  return InContext(
+      [&] { return state.pinned.erase(reinterpret_cast<Address>(pointer)) > 0 ? kSuccess : kInvalidValue; });
+}
+
+Result cuMemHostGetDevicePointer_v2(Address* address, void* pointer, unsigned) {
+  *address = reinterpret_cast<Address>(pointer);
+  return InContext([&] { return IsPinned(*address, 1) ? kSuccess : kInvalidValue; });
+}
+
 Result cuMemcpyAsync(Address to, Address from, size_t bytes, StreamHandle stream) {
   return InContext([&] {
-    if (from & kDeviceTag || Find(state.pinned, from, bytes) != nullptr) {
+    if (from & kDeviceTag || IsPinned(from, bytes)) {
       return Defer(stream, [=] { return CopyBytes(to, Pointer(from, bytes), bytes); });
     }
     const std::string pageable(reinterpret_cast<const char*>(from), bytes);  // Is read before the call returns.

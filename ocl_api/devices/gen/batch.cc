@@ -259,7 +259,7 @@ absl::Status Batch::Record(const hal::Launch& launch, const Pinned* scratch, boo
   objects_.clear();
   // The streams order their own work, so the kernel's implicit fences would only hold other streams up.
   const auto use = [&](const std::optional<Pinned>& object) {
-    if (!object || std::ranges::count(objects_, object->handle, &drm_i915_gem_exec_object2::handle) > 0) return;
+    if (!object) return;
     objects_.push_back({.handle = object->handle,
                         .offset = drm::CanonicalAddress(object->address),
                         .flags = EXEC_OBJECT_PINNED | EXEC_OBJECT_SUPPORTS_48B_ADDRESS | EXEC_OBJECT_ASYNC});
@@ -269,6 +269,9 @@ absl::Status Batch::Record(const hal::Launch& launch, const Pinned* scratch, boo
   if (launch.header.printf_buffer != 0) use(gpu_->ObjectAt(launch.header.printf_buffer));
   if (scratch) use(*scratch);
   use(kernel.object->pinned());
+  for (const uint64_t address : launch.indirect_addresses) use(gpu_->ObjectAt(address));
+  std::ranges::sort(objects_, {}, &drm_i915_gem_exec_object2::handle);
+  objects_.erase(std::ranges::unique(objects_, {}, &drm_i915_gem_exec_object2::handle).begin(), objects_.end());
   use(object_->pinned());  // The batch comes last.
   return absl::OkStatus();
 }

@@ -1,5 +1,7 @@
 #include "ocl_api/devices/gen/gen_device.h"
 
+#include <array>
+#include <bit>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -38,6 +40,13 @@ class GenMemory final : public hal::Memory {
   const cpu::Transfers& transfers_;
 };
 
+// As Intel's and Mesa's drivers lay it out. An integrated GPU is always at 0000:00:02.0. A simulated one is on no bus.
+std::array<uint8_t, 16> UuidOf(const Gpu& gpu, bool is_simulated) {
+  const uint16_t bus_and_slot = is_simulated ? 0xffff : 2 << 8;
+  return std::bit_cast<std::array<uint8_t, 16>>(
+      std::array<uint16_t, 8>{hw::kIntelVendorId, gpu.pci_id(), gpu.revision(), 0, bus_and_slot});
+}
+
 hal::DeviceInfo Describe(const Gpu& gpu, TargetInfo target, std::string_view name_suffix) {
   const hw::Product& product = gpu.product();
   const hw::Generation& generation = *product.generation;
@@ -49,6 +58,7 @@ hal::DeviceInfo Describe(const Gpu& gpu, TargetInfo target, std::string_view nam
       .name = absl::StrFormat("Intel %s%s", product.description, name_suffix),
       .vendor = "Intel",
       .vendor_id = hw::kIntelVendorId,
+      .uuid = UuidOf(gpu, !name_suffix.empty()),
       .compute_units = gpu.eus(),
       .max_local_size = {group_size, group_size, group_size},
       .preferred_group_multiple = 32,

@@ -11,6 +11,7 @@ namespace {
 constexpr uint64_t kBriefNanoseconds = 10'000;
 
 bool IsBrief(const hal::Work& work) {
+  if (std::holds_alternative<hal::HostCall>(work)) return false;
   Extent extent = {0, 1, 1};
   if (const auto* copy = std::get_if<hal::Copy>(&work)) extent = copy->extent;
   if (const auto* fill = std::get_if<hal::Fill>(&work)) extent[0] = fill->bytes;
@@ -80,7 +81,9 @@ void GenStream::Start(hal::Operation& operation) {
   const uint64_t start = os::NowNanoseconds();
   if (const auto* copy = std::get_if<hal::Copy>(&operation.work)) transfers_.Copy(*copy);
   if (const auto* fill = std::get_if<hal::Fill>(&operation.work)) transfers_.Fill(*fill);
-  operation.OnFinish(absl::OkStatus(), {start, os::NowNanoseconds()});
+  const auto* call = std::get_if<hal::HostCall>(&operation.work);
+  const absl::Status status = call != nullptr ? call->run() : absl::OkStatus();
+  operation.OnFinish(status, {start, os::NowNanoseconds()});
 }
 
 }  // namespace heddle::intel

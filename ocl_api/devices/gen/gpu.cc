@@ -11,6 +11,7 @@ namespace heddle::intel {
 absl::StatusOr<std::unique_ptr<Gpu>> Gpu::Create(std::unique_ptr<drm::I915> node) {
   std::unique_ptr<Gpu> gpu(new Gpu(std::move(node)));
   ASSIGN_OR_RETURN(const int pci_id, gpu->Parameter(I915_PARAM_CHIPSET_ID));
+  gpu->pci_id_ = pci_id;
   gpu->product_ = hw::FindProductByPciId(pci_id);
   if (gpu->product_ == nullptr) return absl::NotFoundError(absl::StrFormat("Intel GPU %#06x is not supported", pci_id));
   if (gpu->Parameter(I915_PARAM_HAS_EXEC_SOFTPIN).value_or(0) == 0) {

@@ -48,6 +48,8 @@ class Gpu {
   static absl::StatusOr<std::unique_ptr<Gpu>> Create(std::unique_ptr<drm::I915> node);
 
   const hw::Product& product() const { return *product_; }
+  uint16_t pci_id() const { return pci_id_; }
+  uint16_t revision() const { return Parameter(I915_PARAM_REVISION).value_or(0); }
   // These are the part's own, which may have units fused off.
   uint32_t eus() const { return eus_; }
   uint32_t timestamp_hz() const { return timestamp_hz_; }
@@ -69,6 +71,7 @@ class Gpu {
 
   std::unique_ptr<drm::I915> node_;
   const hw::Product* product_ = nullptr;
+  uint16_t pci_id_ = 0;
   uint32_t eus_ = 0;
   uint32_t timestamp_hz_ = 0;
 
