@@ -33,7 +33,9 @@ class IntelIsaTest : public testing::TestWithParam<const char*> {
   void ExpectBits(std::span<const Instruction> instructions, std::span<const std::byte> theirs) const {
     for (const Instruction& instruction : instructions) {
       ASSERT_GE(theirs.size(), instruction.Bytes());
-      const std::vector<std::byte> expected(theirs.begin(), theirs.begin() + instruction.Bytes());
+      std::vector<std::byte> expected(theirs.begin(), theirs.begin() + instruction.Bytes());
+      // For Gen8, Intel's compiler gives a payload a region, which means nothing. Its assembler does not.
+      if (generation_.id == hw::GenerationId::kGen8 && instruction.opcode == Opcode::kSend) expected[10] = std::byte{0};
       EXPECT_EQ(Encoded({&instruction, 1}), expected) << Print(generation_, instruction);
       theirs = theirs.subspan(instruction.Bytes());
     }
@@ -50,7 +52,9 @@ class IntelIsaTest : public testing::TestWithParam<const char*> {
   const hw::Generation& generation_ = *hw::FindProduct(GetParam())->generation;
 };
 
-TEST_P(IntelIsaTest, OclocOutputDecodesValidatesAndEncodesToTheSameBits) {
+class OclocTest : public IntelIsaTest {};
+
+TEST_P(OclocTest, OutputDecodesValidatesAndEncodesToTheSameBits) {
   const std::string paths = "testing/intel_isa/variety.cl " + Environment("HEDDLE_TEST_KERNELS", "");
   size_t count = 0;
   for (const absl::string_view path : absl::StrSplit(paths, absl::ByAnyChar(" \n"), absl::SkipEmpty())) {
@@ -83,8 +87,9 @@ TEST_P(IntelIsaTest, RandomInstructionsAgreeWithIgaBothWays) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Devices, IntelIsaTest, testing::Values("skl", "tgllp"),
-                         [](const auto& test) { return std::string(test.param); });
+constexpr auto kNameOf = [](const auto& test) { return std::string(test.param); };
+INSTANTIATE_TEST_SUITE_P(Devices, IntelIsaTest, testing::Values("hsw", "bdw", "skl", "icllp", "tgllp"), kNameOf);
+INSTANTIATE_TEST_SUITE_P(Devices, OclocTest, testing::Values("bdw", "skl", "icllp", "tgllp"), kNameOf);
 
 }  // namespace
 }  // namespace heddle::gen

@@ -26,7 +26,8 @@ absl::StatusOr<std::string> Run(const std::string& command) {
 
 absl::StatusOr<std::string> RunIga(const hw::Generation& generation, std::string_view mode, std::string_view input) {
   RETURN_IF_ERROR(os::WriteFile(Scratch("input"), input));
-  const char* platform = generation.id == hw::GenerationId::kGen9 ? "9" : "12p1";
+  const int version = static_cast<int>(generation.id);
+  const std::string platform = version == 75 ? "7p5" : version == 120 ? "12p1" : std::to_string(version / 10);
   return Run(absl::StrFormat("iga64 %s -p=%s '%s' -o '%s'", mode, platform, Scratch("input"), Scratch("output")));
 }
 

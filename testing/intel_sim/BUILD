@@ -3,7 +3,9 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_test")
 
 DEVICES = [
+    "bdw",
     "skl",
+    "icllp",
     "tgllp",
 ]
 

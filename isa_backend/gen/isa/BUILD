@@ -29,6 +29,7 @@ cc_library(
     visibility = ["//visibility:private"],
     deps = [
         ":instruction",
+        "//gpu_hw:generation",
         "//third_party:abseil",
     ],
 )
@@ -38,8 +39,10 @@ cc_library(
     srcs = [
         "compaction.cc",
         "instruction_fields.cc",
+        "layout_classic.h",
         "layout_gen12.cc",
-        "layout_gen9.cc",
+        "layout_gen7.cc",
+        "layout_gen8.cc",
         "operand_fields.cc",
         "operand_fields.h",
     ],

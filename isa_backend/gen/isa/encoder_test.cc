@@ -53,8 +53,9 @@ TEST_P(RoundTripTest, WhateverDecodesEncodesToTheSameMeaning) {
   EXPECT_GT(decodable, 1000);
 }
 
-INSTANTIATE_TEST_SUITE_P(Generations, RoundTripTest, testing::Values(&hw::kGen9, &hw::kGen12Lp),
-                         [](const auto& test) { return std::string(test.param->name); });
+INSTANTIATE_TEST_SUITE_P(Generations, RoundTripTest,
+                         testing::Values(&hw::kGen7, &hw::kGen75, &hw::kGen8, &hw::kGen9, &hw::kGen11, &hw::kGen12Lp),
+                         [](const auto& test) { return std::to_string(static_cast<int>(test.param->id)); });
 
 std::string ErrorOf(const hw::Generation& generation, std::string_view text) {
   return std::string(Assemble(generation, text).status().message());

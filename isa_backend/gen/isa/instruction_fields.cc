@@ -45,7 +45,8 @@ void TransferControls(Transfer& io, const Layout& layout, Instruction& instructi
   io.Flag("NoMask", layout.no_mask, instruction.no_mask);
   TransferNamed(io, "predicate", layout.predicate, instruction.predicate);
   io.Flag("predicate", layout.invert_predicate, instruction.invert_predicate);
-  io.Number("flag", layout.flag, instruction.flag);
+  io.Number("flag", Describe(instruction.opcode).form == Form::kTernary ? layout.ternary_flag : layout.flag,
+            instruction.flag);
   io.Flag("Atomic", layout.atomic, instruction.atomic);
   io.Flag("Switch", layout.switch_thread, instruction.switch_thread);
   io.Flag("NoDDChk", layout.no_dependency_check, instruction.no_dependency_check);
@@ -99,12 +100,13 @@ void FillTypedBranch(Transfer& io, const Layout& layout, const Instruction& inst
   TransferDestination(io, layout, destination);
 
   if (target_index == 1) {
+    const Region of_call = opcode == Opcode::kCall ? layout.branch.call_region : layout.branch.calla_region;
     Operand first = {.file = opcode == Opcode::kJmpi ? File::kInstructionPointer : File::kNull,
-                     .region = is_call ? kPair : kScalarRegion};
+                     .region = is_call ? of_call : kScalarRegion};
     TransferSource(io, layout, 0, first);
   }
   Operand target = instruction.sources[0].file == File::kNull ? Immediate(Type::kD, 0) : instruction.sources[0];
-  target.type = Type::kD;
+  target.type = Describe(opcode).form == Form::kFork ? layout.branch.fork_type : Type::kD;
   target.region = opcode == Opcode::kRet || opcode == Opcode::kBrc ? kPair : kScalarRegion;
   TransferSource(io, layout, target_index, target);
 }
@@ -120,11 +122,11 @@ void TransferBranch(Transfer& io, const Layout& layout, Instruction& instruction
   const Opcode opcode = instruction.opcode;
   const Form form = Describe(opcode).form;
   const bool in_second = form == Form::kCall || (form == Form::kJump && opcode != Opcode::kBrd);
-  const int target_index = layout.typed_branches && in_second ? 1 : 0;
+  const int target_index = form == Form::kFork ? layout.branch.fork_source : layout.branch.typed && in_second;
   const OperandLayout& target = layout.basic.sources[target_index];
 
-  io.Flag("branch control", layout.write_accumulator, instruction.branch_control);
-  if (layout.typed_branches && !io.reading()) FillTypedBranch(io, layout, instruction, target_index);
+  io.Flag("branch control", layout.branch.control, instruction.branch_control);
+  if (layout.branch.typed && !io.reading()) FillTypedBranch(io, layout, instruction, target_index);
   if (form == Form::kCall) TransferAddressRegister(io, layout.basic.destination, instruction.destination);
 
   bool is_immediate = instruction.sources[0].file == File::kNull;
@@ -134,13 +136,14 @@ void TransferBranch(Transfer& io, const Layout& layout, Instruction& instruction
   }
   io.Require(io.reading() || is_immediate, "branch target in a register");
 
-  const int32_t origin = layout.typed_branches && opcode == Opcode::kJmpi ? instruction.Bytes() : 0;
-  auto jip = static_cast<uint32_t>(instruction.jip) - origin;
-  io.Number("jip", layout.jip, jip);
-  instruction.jip = static_cast<int32_t>(jip + origin);
+  const int32_t origin = layout.branch.typed && opcode == Opcode::kJmpi ? instruction.Bytes() : 0;
+  auto jip = static_cast<int32_t>(int64_t{instruction.jip} - origin);
+  io.Number("jip", opcode == Opcode::kJmpi || form == Form::kCall ? layout.branch.distance : layout.branch.jip, jip);
+  instruction.jip = static_cast<int32_t>(int64_t{jip} + origin);
   if (form != Form::kFork) return;
-  io.Number("uip", layout.uip, instruction.uip);
-  if (!layout.typed_branches) io.Filler(layout.basic.sources[1].is_immediate, 1);
+  io.Number("uip", opcode != Opcode::kElse || layout.branch.else_has_uip ? layout.branch.uip : BitField(),
+            instruction.uip);
+  if (!layout.branch.typed) io.Filler(layout.basic.sources[1].is_immediate, 1);
 }
 
 void TransferPayload(Transfer& io, const Layout& layout, const OperandLayout& fields, Operand& operand) {

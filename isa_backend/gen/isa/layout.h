@@ -22,7 +22,8 @@ template <typename T>
 using Codes = std::span<const Code<T>>;
 
 struct OperandLayout {
-  BitField is_general;  // Empty if it always is.
+  BitField is_general;  // It always is if both this and the next are empty.
+  BitField is_architecture;
   BitField is_immediate;
   BitField type;
   BitField number;
@@ -63,6 +64,21 @@ struct SendLayout {
   BitField serialize;
 };
 
+struct BranchLayout {
+  BitField jip = {127, 96};
+  BitField uip = {95, 64};
+  BitField distance = {127, 96};  // In place of jip, for jmpi and the calls.
+  BitField control;
+  bool else_has_uip = true;
+  // Branches spell out their operands with types and regions, and jmpi counts from the instruction after it.
+  bool typed = false;
+  int fork_source = 0;  // Which source stands for a pair of targets, and its type.
+  Type fork_type = Type::kD;
+  // Of the unused first source of each.
+  Region call_region = {2, 2, 1};
+  Region calla_region = {2, 2, 1};
+};
+
 // A field of the compact form, and the bits of the full form that it stands for, directly or through a table.
 struct CompactField {
   BitField compact;
@@ -92,9 +108,10 @@ struct Layout {
   BitField predicate;
   BitField invert_predicate;
   BitField flag;
+  BitField ternary_flag;
   BitField condition;  // Or the function of math and sync.
   BitField saturate;
-  BitField write_accumulator;  // Or a branch's branch control.
+  BitField write_accumulator;
   BitField align16;
   BitField atomic;
   BitField switch_thread;
@@ -108,12 +125,11 @@ struct Layout {
   SendLayout send;
   SendLayout split_send;
 
-  BitField jip;
-  BitField uip;
-  // Branches spell out their operands with types and regions, and jmpi counts from the instruction after it.
-  bool typed_branches = false;
-
+  BranchLayout branch;
   CompactionLayout compaction;
+
+  // Otherwise three-source instructions and the math macros are in Align16 mode.
+  bool IsAllAlign1() const { return !ternary_vertical_strides.empty(); }
 };
 
 // The same in every generation.
@@ -121,11 +137,27 @@ inline constexpr BitField kOpcodeField = {6, 0};
 inline constexpr BitField kCompactedField = Bit(29);
 inline constexpr BitField kBreakpointField = Bit(30);
 
+extern const Layout kGen7Layout;
+extern const Layout kGen75Layout;
+extern const Layout kGen8Layout;
+extern const Layout kGen8LpLayout;
 extern const Layout kGen9Layout;
+extern const Layout kGen11Layout;
 extern const Layout kGen12Layout;
 
 inline const Layout& LayoutOf(const hw::Generation& generation) {
-  return generation.id >= hw::GenerationId::kGen12Lp ? kGen12Layout : kGen9Layout;
+  // clang-format off
+  switch (generation.id) {
+    using enum hw::GenerationId;
+    case kGen7: return kGen7Layout;
+    case kGen75: return kGen75Layout;
+    case kGen8: return generation.has_mixed_float ? kGen8LpLayout : kGen8Layout;
+    case kGen9: return kGen9Layout;
+    case kGen11: return kGen11Layout;
+    case kGen12Lp: return kGen12Layout;
+  }
+  // clang-format on
+  __builtin_unreachable();
 }
 
 }  // namespace heddle::gen

@@ -310,7 +310,7 @@ class LineParser {
     if (form == Form::kReturn || Peek().substr(word_length).starts_with('.'))
       return AddressRegister(instruction_.sources[0]);
     Target(instruction_.jip, labels_[0]);
-    if (form == Form::kFork) Target(instruction_.uip, labels_[1]);
+    if (HasUip(generation_, instruction_.opcode)) Target(instruction_.uip, labels_[1]);
   }
 
   void Options() {
@@ -325,6 +325,8 @@ class LineParser {
         scoreboard.use = Accept(".dst") ? kWaitDestination : Accept(".src") ? kWaitSource : kSet;
       } else if (Describe(instruction_.opcode).form == Form::kSend && Accept("EOT")) {
         instruction_.message.end_of_thread = true;
+      } else if (Accept(kNoPreemption)) {
+        instruction_.atomic = instruction_.switch_thread = true;
       } else if (const auto option = Named<Option>("an option", LookWord())) {
         instruction_.*option = true;
       }

@@ -58,9 +58,9 @@ void TransferImmediate(Transfer& io, const Layout& layout, int index, Operand& o
   }
 }
 
-void TransferAlign16Mode(Transfer& io, const Layout& layout) {
-  io.Filler(layout.align16, 1);
-  io.Require(layout.align16.Read(io.bits()) == layout.align16.AllOnes(), "Align1 mode");
+void TransferMode(Transfer& io, const Layout& layout, bool is_align16) {
+  io.Filler(layout.align16, is_align16);
+  io.Require(layout.align16.Read(io.bits()) == is_align16, is_align16 ? "Align1 mode" : "Align16 mode");
 }
 
 // Macro operands are packed, and start at a register: the macro register takes the bits of the subregister.
@@ -71,21 +71,30 @@ void TransferMacroRegister(Transfer& io, OperandLayout fields, Operand& operand)
   io.Require(operand.macro_register <= Operand::kNoMacroRegister, "macro register");
 }
 
+void TransferRegion(Transfer& io, const OperandLayout& fields, Region& region) {
+  io.Choice("vertical stride", fields.vertical, kVerticalStrides, region.vertical);
+  io.Choice("width", fields.width, kWidths, region.width);
+  io.Choice("horizontal stride", fields.horizontal, kHorizontalStrides, region.horizontal);
+}
+
 void TransferMacroMath(Transfer& io, const Layout& layout, Instruction& instruction) {
   const OperandLayouts& fields = layout.basic;
-  TransferAlign16Mode(io, layout);
+  io.Require(!fields.destination.macro_register.empty(), "math function");
+  TransferMode(io, layout, !layout.IsAllAlign1());
   io.Choice("type", fields.destination.type, layout.register_types, instruction.destination.type);
   TransferMacroRegister(io, fields.destination, instruction.destination);
   instruction.destination.region = DestinationRegion(1);
-  io.Filler(fields.destination.horizontal, layout.align16.empty());
+  io.Filler(fields.destination.horizontal, layout.IsAllAlign1());
   for (uint32_t i = 0; i < SourceCount(instruction); ++i) {
     Operand& source = instruction.sources[i];
     io.Choice("type", fields.sources[i].type, layout.register_types, source.type);
     TransferMacroRegister(io, fields.sources[i], source);
     TransferModifiers(io, fields.sources[i], source);
     source.region = StridedRegion(1);
-    const unsigned vertical = layout.align16.empty() ? instruction.execution_size > 1 : 16 / SizeOf(source.type);
-    io.Filler(fields.sources[i].vertical, std::bit_width(vertical));
+    const auto pair = static_cast<uint8_t>(instruction.execution_size > 1);
+    Region filler = StridedRegion(layout.IsAllAlign1() ? pair : 16 / SizeOf(source.type));
+    if (layout.IsAllAlign1() && !layout.align16.empty() && pair) filler = {2, 2, 1};
+    if (!io.reading()) TransferRegion(io, fields.sources[i], filler);
   }
 }
 
@@ -93,6 +102,13 @@ void TransferAlign1Source(Transfer& io, const Layout& layout, int index, Instruc
   const OperandLayout& fields = layout.ternary.sources[index];
   Operand& source = instruction.sources[index];
   io.Choice("type", fields.type, layout.ternary_types, source.type);
+  if (IsMacro(instruction)) {
+    TransferMacroRegister(io, fields, source);
+    TransferModifiers(io, fields, source);
+    source.region = StridedRegion(1);
+    io.Filler(fields.vertical, 2);  // <4;1>
+    return io.Filler(fields.horizontal, 1);
+  }
   if (TransferIsImmediate(io, fields, source)) return io.Number("immediate", fields.immediate, source.immediate);
   TransferPlace(io, fields, source);
   TransferModifiers(io, fields, source);
@@ -113,8 +129,9 @@ void TransferAlign1Ternary(Transfer& io, const Layout& layout, Instruction& inst
   const OperandLayout& fields = layout.ternary.destination;
   Operand& destination = instruction.destination;
   TransferExecutionSize(io, layout, instruction.execution_size);
+  TransferMode(io, layout, false);
   io.Choice("type", fields.type, layout.ternary_types, destination.type);
-  TransferPlace(io, fields, destination);
+  IsMacro(instruction) ? TransferMacroRegister(io, fields, destination) : TransferPlace(io, fields, destination);
   io.Choice("destination stride", fields.horizontal, kTernaryDestinationStrides, destination.region.horizontal);
   for (int i = 0; i < 3; ++i) {
     TransferAlign1Source(io, layout, i, instruction);
@@ -175,9 +192,10 @@ void TransferAlign16Types(Transfer& io, const Layout& layout, Instruction& instr
   io.Choice("type", layout.ternary.sources[0].type, layout.ternary_types, first);
   for (int i = 1; i < 3; ++i) {
     Type& type = instruction.sources[i].type;
+    const BitField& field = layout.ternary.sources[i].is_half;
+    const bool may_mix = !field.empty() && (first == Type::kF || first == Type::kHF);
     bool is_half = type == Type::kHF;
-    io.Flag("type", layout.ternary.sources[i].is_half, is_half);
-    const bool may_mix = first == Type::kF || first == Type::kHF;
+    if (may_mix) io.Flag("type", field, is_half);
     const Type encoded = !may_mix ? first : is_half ? Type::kHF : Type::kF;
     io.Require(io.reading() || type == encoded, "mix of source types");
     type = encoded;
@@ -185,7 +203,7 @@ void TransferAlign16Types(Transfer& io, const Layout& layout, Instruction& instr
 }
 
 void TransferAlign16Ternary(Transfer& io, const Layout& layout, Instruction& instruction) {
-  TransferAlign16Mode(io, layout);
+  TransferMode(io, layout, true);
   TransferAlign16Types(io, layout, instruction);
   const uint8_t channels = instruction.execution_size;
   if (IsMacro(instruction)) {
@@ -220,7 +238,11 @@ void TransferExecutionSize(Transfer& io, const Layout& layout, uint8_t& size) {
 
 void TransferRegister(Transfer& io, const OperandLayout& fields, Operand& operand) {
   bool is_general = operand.file == File::kGeneral;
-  if (fields.is_general.empty()) {
+  if (!fields.is_architecture.empty()) {
+    bool is_architecture = !is_general;
+    io.Flag("register file", fields.is_architecture, is_architecture);
+    is_general = !is_architecture;
+  } else if (fields.is_general.empty()) {
     io.Require(io.reading() || is_general, "register file");
     is_general = true;
   } else {
@@ -254,20 +276,18 @@ void TransferSource(Transfer& io, const Layout& layout, int index, Operand& oper
   io.Choice("type", fields.type, layout.register_types, operand.type);
   TransferPlace(io, fields, operand);
   TransferModifiers(io, fields, operand);
-  io.Choice("vertical stride", fields.vertical, kVerticalStrides, operand.region.vertical);
-  io.Choice("width", fields.width, kWidths, operand.region.width);
-  io.Choice("horizontal stride", fields.horizontal, kHorizontalStrides, operand.region.horizontal);
+  TransferRegion(io, fields, operand.region);
 }
 
 void TransferArithmeticOperands(Transfer& io, const Layout& layout, Instruction& instruction) {
   const uint32_t count = SourceCount(instruction);
   if (count == 3) {
-    return layout.align16.empty() ? TransferAlign1Ternary(io, layout, instruction)
-                                  : TransferAlign16Ternary(io, layout, instruction);
+    return layout.IsAllAlign1() ? TransferAlign1Ternary(io, layout, instruction)
+                                : TransferAlign16Ternary(io, layout, instruction);
   }
   TransferExecutionSize(io, layout, instruction.execution_size);
   if (IsMacro(instruction)) return TransferMacroMath(io, layout, instruction);
-  io.Require(layout.align16.Read(io.bits()) == 0, "Align16 mode");
+  TransferMode(io, layout, false);
   TransferDestination(io, layout, instruction.destination);
   for (uint32_t i = 0; i < count; ++i) TransferSource(io, layout, i, instruction.sources[i]);
   io.Require(count == 1 || instruction.sources[0].file != File::kImmediate, "immediate in the first of two sources");

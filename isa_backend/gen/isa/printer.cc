@@ -83,7 +83,8 @@ void AddSend(const hw::Generation& generation, const Instruction& instruction, T
     return RegisterName(operand) + (with_type && !is_modern ? ":" + Name(operand.type) : "");
   };
   const auto& [first, second, unused] = instruction.sources;
-  tokens.push_back(payload(instruction.destination, is_split || instruction.destination.type != Type::kUD));
+  tokens.push_back(payload(instruction.destination, is_split || generation.id < hw::GenerationId::kGen8 ||
+                                                        instruction.destination.type != Type::kUD));
   tokens.push_back(payload(first, !is_split && first.type != Type::kUD));
   if (is_split || is_modern) tokens.push_back(payload(second, false));
 
@@ -104,13 +105,14 @@ std::string TokenSetText(const Operand& operand) {
   return "(" + absl::StrJoin(names, ",") + ")";
 }
 
-void AddBranch(const Instruction& instruction, TargetNamer name_target, Tokens& tokens) {
+void AddBranch(const hw::Generation& generation, const Instruction& instruction, TargetNamer name_target,
+               Tokens& tokens) {
   const Form form = Describe(instruction.opcode).form;
   if (form == Form::kCall) tokens.push_back(PlaceText(instruction.destination));
   if (instruction.sources[0].file != File::kNull) return tokens.push_back(PlaceText(instruction.sources[0]));
   tokens.push_back(instruction.opcode == Opcode::kCalla ? std::to_string(instruction.jip)
                                                         : name_target(instruction.jip));
-  if (form == Form::kFork) tokens.push_back(name_target(instruction.uip));
+  if (HasUip(generation, instruction.opcode)) tokens.push_back(name_target(instruction.uip));
 }
 
 void AddPrefix(const Instruction& instruction, Tokens& tokens) {
@@ -133,11 +135,14 @@ std::string Mnemonic(const hw::Generation& generation, const Instruction& instru
   return instruction.branch_control && info.form == Form::kFork ? name + ".b" : name;
 }
 
-void AddOptions(const Instruction& instruction, Tokens& tokens) {
+void AddOptions(Instruction instruction, Tokens& tokens) {
   Tokens options;
+  const bool no_preemption = instruction.atomic && instruction.switch_thread;
+  if (no_preemption) instruction.atomic = instruction.switch_thread = false;
   for (const auto& [member, text] : Words(Option())) {
     if (instruction.*member) options.emplace_back(text);
     if (member == &Instruction::compacted && instruction.message.end_of_thread) options.emplace_back("EOT");
+    if (member == &Instruction::no_dependency_clear && no_preemption) options.emplace_back(kNoPreemption);
   }
   const Scoreboard& scoreboard = instruction.scoreboard;
   if (scoreboard.distance != 0) options.push_back(StrFormat("@%d", scoreboard.distance));
@@ -174,7 +179,7 @@ std::string PrintWith(const hw::Generation& generation, const Instruction& instr
       AddSend(generation, instruction, tokens);
       break;
     default:
-      AddBranch(instruction, name_target, tokens);
+      AddBranch(generation, instruction, name_target, tokens);
   }
   AddOptions(instruction, tokens);
   return absl::StrJoin(tokens, " ");

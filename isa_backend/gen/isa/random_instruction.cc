@@ -67,7 +67,10 @@ class Generator {
   }
 
   // Assembly has no way to write these.
-  static void DropUnwritable(Instruction& instruction) {
+  void DropUnwritable(Instruction& instruction) const {
+    if (instruction.opcode == Opcode::kMath && generation_.id < hw::GenerationId::kGen8) {
+      for (Operand& source : instruction.sources) source.negate = source.absolute = false;
+    }
     const bool has_early_out = instruction.opcode == Opcode::kMath && IsMacro(instruction);
     if (instruction.predicate != Predicate::kNone) return;
     instruction.invert_predicate = false;
@@ -164,7 +167,7 @@ class Generator {
     instruction.write_accumulator = OneIn(8);
     for (bool* option : {&instruction.atomic, &instruction.no_dependency_check, &instruction.no_dependency_clear})
       *option = OneIn(12);
-    instruction.switch_thread = !instruction.atomic && OneIn(12);
+    instruction.switch_thread = !instruction.atomic && OneIn(generation_.workarounds.null_compare_switches ? 3 : 12);
 
     const Type common = Among(layout_.register_types).value;
     const auto type = [&] { return OneIn(4) && !IsMacro(instruction) ? Among(layout_.register_types).value : common; };
@@ -200,6 +203,7 @@ class Generator {
       message.extended_subregister = Below(8);
     } else {
       message.extended_descriptor = random_() & (is_modern ? 0xffffffc0 : is_split ? 0xffff03c0 : 0xffff0000);
+      if (!generation_.has_split_send) message.extended_descriptor = 0;
     }
     // Before Gen12, assembly writes the function only as part of an immediate extended descriptor.
     if (is_modern || !message.extended_descriptor_in_register) message.function = Named<SharedFunction>();
@@ -237,7 +241,7 @@ std::vector<Instruction> RandomInstructions(const hw::Generation& generation, ui
         instruction.sources[0].file != File::kNull)
       continue;
     instruction.jip = offsets[generator.Below(count)] - (instruction.opcode == Opcode::kCalla ? 0 : offsets[i]);
-    if (form == Form::kFork) instruction.uip = offsets[generator.Below(count)] - offsets[i];
+    if (HasUip(generation, instruction.opcode)) instruction.uip = offsets[generator.Below(count)] - offsets[i];
   }
   return instructions;
 }

@@ -6,7 +6,9 @@
 #include <span>
 #include <string_view>
 
+#include "gpu_hw/generation.h"
 #include "isa_backend/gen/isa/instruction.h"
+#include "isa_backend/gen/isa/opcodes.h"
 
 namespace heddle::gen {
 
@@ -47,6 +49,14 @@ std::optional<T> ValueNamed(std::string_view text) {
 bool IsNumbered(File file);
 // How many bytes one step of the written subregister is.
 uint32_t SubregisterUnit(const Operand& operand);
+
+// Atomic and Switch share a field, and this is its third value.
+inline constexpr std::string_view kNoPreemption = "NoPreempt";
+
+// Whether a branch is written with a second target.
+inline bool HasUip(const hw::Generation& generation, Opcode opcode) {
+  return Describe(opcode).form == Form::kFork && (opcode != Opcode::kElse || generation.id >= hw::GenerationId::kGen8);
+}
 
 // Before Gen12 the written extended descriptor includes these.
 inline constexpr uint32_t kSharedFunctionMask = 0xf;

@@ -10,10 +10,16 @@ bool IsIntegerOperand(const Operand& operand) { return !IsFloat(operand.type); }
 bool IsByte(const Operand& operand) { return SizeOf(operand.type) == 1; }
 bool Is64Bit(const Operand& operand) { return SizeOf(operand.type) == 8; }
 bool IsModified(const Operand& operand) { return operand.negate || operand.absolute; }
+bool IsImmediate(const Operand& operand) { return operand.file == File::kImmediate; }
 bool IsAccumulator(const Operand& operand) { return operand.file == File::kAccumulator; }
 bool IsNarrowRegister(const Operand& operand) { return operand.file != File::kImmediate && SizeOf(operand.type) != 4; }
 
 BrokenRule CheckNativeTypes(const hw::Generation& generation, const Instruction& instruction) {
+  if (!generation.has_half && UsesType(instruction, Type::kHF)) return "this generation has no halves";
+  if (!generation.has_mixed_float && UsesType(instruction, Type::kHF) && instruction.opcode != Opcode::kMov &&
+      (UsesType(instruction, Type::kF) || instruction.opcode == Opcode::kMath)) {
+    return "on this chip only mov mixes halves and floats, and math takes no halves";
+  }
   if (!generation.has_double && UsesType(instruction, Type::kDF)) return "this generation has no doubles";
   if (!generation.has_int64 && (UsesType(instruction, Type::kQ) || UsesType(instruction, Type::kUQ))) {
     return "this generation has no 64-bit integers";
@@ -66,6 +72,8 @@ BrokenRule CheckMultiply(const hw::Generation& generation, const Instruction& in
   if (instruction.opcode != Opcode::kMul || IsFloat(first.type)) return nullptr;
   if (AnySource(instruction, Is64Bit)) return "mul takes no 64-bit integer source";
   if (SizeOf(first.type) < 4 && SizeOf(second.type) == 4) return "the dword of a mixed multiply must come first";
+  // Gen7 starts a product for mach so, and reads the low word of the second.
+  if (generation.id < hw::GenerationId::kGen8 && IsAccumulator(instruction.destination)) return nullptr;
   if (MultipliesDwords(instruction) && !generation.has_dword_multiply)
     return "this generation cannot multiply two dwords";
   return nullptr;
@@ -79,6 +87,8 @@ BrokenRule CheckMath(const hw::Generation& generation, const Instruction& instru
                  [](const Operand& operand) { return operand.indirect || operand.file < File::kGeneral; })) {
     return "math takes only direct general registers and immediates";
   }
+  if (!generation.has_math_immediates && AnySource(instruction, IsImmediate))
+    return "this generation's math takes no immediates";
   if (function >= kIntDivide && function <= kIntRemainder) {
     if (AnyOperand(instruction, IsFloatOperand) || AnyOperand(instruction, IsNarrowRegister))
       return "integer division takes only dwords";
@@ -90,6 +100,33 @@ BrokenRule CheckMath(const hw::Generation& generation, const Instruction& instru
   if (!IsMacro(instruction) && UsesType(instruction, Type::kDF)) return "only invm and rsqtm take doubles";
   if ((function == kFdiv || function == kPow) && !generation.has_float_divide)
     return "this generation has neither fdiv nor pow";
+  return nullptr;
+}
+
+BrokenRule CheckHalfConversion(const Instruction& instruction) {
+  if (instruction.opcode != Opcode::kF32To16 && instruction.opcode != Opcode::kF16To32) return nullptr;
+  Type single = instruction.sources[0].type, half = instruction.destination.type;
+  if (instruction.opcode == Opcode::kF16To32) std::swap(single, half);
+  return single == Type::kF && (half == Type::kW || half == Type::kUW) ? nullptr
+                                                                       : "halves convert between words and floats";
+}
+
+BrokenRule CheckErrata(const hw::Workarounds& workarounds, const Instruction& instruction) {
+  const Opcode opcode = instruction.opcode;
+  const bool compares = opcode == Opcode::kCmp || opcode == Opcode::kCmpn;
+  const bool is_null = instruction.destination.file == File::kNull;
+  if (workarounds.null_compare_switches && compares && is_null && !instruction.switch_thread) {
+    return "a comparison with a null destination needs Switch on this chip";
+  }
+  const bool is_narrow = (workarounds.narrow_compare && compares && !is_null) ||
+                         (workarounds.narrow_ternary && SourceCount(instruction) == 3) ||
+                         (workarounds.narrow_bit_field_insert && (opcode == Opcode::kBfi1 || opcode == Opcode::kBfi2));
+  if (is_narrow && instruction.execution_size > 8) return "this instruction has at most 8 channels on this chip";
+  const bool uses_accumulator =
+      opcode == Opcode::kMach || (instruction.write_accumulator && !IsFloat(instruction.destination.type));
+  if (workarounds.accumulator_follows_channels && uses_accumulator && instruction.channel_offset % 16 >= 8) {
+    return "these channels would use acc1, which holds no integers on this chip";
+  }
   return nullptr;
 }
 
@@ -122,7 +159,8 @@ BrokenRule CheckFiles(const hw::Generation& generation, const Instruction& instr
 BrokenRule CheckTypes(const hw::Generation& generation, const Instruction& instruction) {
   for (const BrokenRule rule :
        {CheckFiles(generation, instruction), CheckNativeTypes(generation, instruction), CheckTraits(instruction),
-        CheckMultiply(generation, instruction), CheckMath(generation, instruction)}) {
+        CheckMultiply(generation, instruction), CheckMath(generation, instruction), CheckHalfConversion(instruction),
+        CheckErrata(generation.workarounds, instruction)}) {
     if (rule) return rule;
   }
   return nullptr;

@@ -64,7 +64,7 @@ TEST(ValidatorTest, SourceRegions) {
       {"scalar region", "mov (1) r1<1>:d r2<1;1,0>:d", "mov (1) r1<1>:d r2<0;1,0>:d"},
       {"no strides", "mov (4) r1<1>:d r2<0;4,0>:d", "mov (4) r1<1>:d r2<0;1,0>:d"},
       {"only an indirect", "mov (8) r1<1>:d r2<1,0>:d", "mov (8) r1<1>:d r[a0.0]<1,0>:d"},
-      {"16 addresses", "mov (16) r1<1>:d r[a0.1]<1,0>:d", "mov (8) r1<1>:d r[a0.8]<1,0>:d"},
+      {"more addresses", "mov (16) r1<1>:d r[a0.1]<1,0>:d", "mov (8) r1<1>:d r[a0.8]<1,0>:d"},
       {"only the first source", "add (8) r1<1>:d r2<8;8,1>:d r[a0.0]<1,0>:d", "add (8) r1<1>:d r[a0.0]<1,0>:d 1:d"},
       {"may cross", "mov (8) r1<1>:d r2.4<8;8,1>:d", "mov (8) r1<1>:d r2.4<4;4,1>:d"},
       {"at most two", "mov (16) r1<1>:d r2<2;1,0>:d", "mov (8) r1<1>:d r2<2;1,0>:d"},
@@ -122,6 +122,34 @@ TEST(ValidatorTest, Types) {
       {"two dwords", "mul (8) r1<1>:d r2<8;8,1>:d 3:d", "mul (8) r1<1>:d r2<8;8,1>:d 3:w"},
       {"at most 16 bits", "mad (8) r1<1>:d r2<8;1>:d r3<8;1>:d r4<1>:d", "mad (8) r1<1>:d r2<8;1>:d r3<8;1>:d 3:w"},
       {"neither fdiv", "math.fdiv (8) r1<1>:f r2<8;8,1>:f 3.0:f", "math.inv (8) r1<1>:f r2<8;8,1>:f"},
+  });
+}
+
+TEST(ValidatorTest, OlderGenerations) {
+  Check(hw::kGen8, {
+      {"only mov mixes", "add (8) r1<1>:f r2<8;8,1>:hf 1.0:f", "mov (8) r1<1>:f r2<8;8,1>:hf"},
+      {"only mov mixes", "math.inv (8) r1<1>:hf r2<8;8,1>:hf", "mul (8) r1<1>:hf r2<8;8,1>:hf 2.0:hf"},
+      {"make up for", "mov (8) r1<1>:hf r2<8;8,1>:f", "mov (8) r1<2>:hf r2<8;8,1>:f"},
+      {"same number", "mov (8) r1.1<1>:d 0:d", "mov (8) r1.4<1>:d 0:d"},
+      {"one half of a register", "mov (4) r1.1<1>:d r2<8;2,1>:d", "mov (4) r1.2<1>:d r2<8;2,1>:d"},
+  });
+  Check(hw::kGen75, {
+      {"no halves", "mov (8) r1<2>:hf r2<8;8,1>:f", "f32to16 (8) r1<2>:w r2<8;8,1>:f"},
+      {"words and floats", "f16to32 (8) r1<1>:f r2<8;8,1>:d", "f16to32 (8) r1<1>:f r2<8;8,1>:w"},
+      {"no immediates", "math.pow (8) r1<1>:f r2<8;8,1>:f 2.0:f", "math.pow (8) r1<1>:f r2<8;8,1>:f r3<0;1,0>:f"},
+      {"two dwords", "mul (8) r1<1>:d r2<8;8,1>:d 3:d", "mul (8) acc0<1>:d r2<8;8,1>:d 3:d"},
+      {"more addresses", "mov (16) r1<1>:d r[a0.0]<1,0>:d", "mov (8) r1<1>:d r[a0.0]<1,0>:d"},
+      {"needs Switch", "cmp (8) (eq)f0.0 null<1>:d r2<8;8,1>:d 0:d", "cmp (8) (eq)f0.0 null<1>:d r2<8;8,1>:d 0:d {Switch}"},
+      {"at most 8", "bfi1 (16) r1<1>:d r4<8;8,1>:d 1:d", "bfi1 (8) r1<1>:d r4<8;8,1>:d 1:d"},
+      {"32 channels", "mov (32) r1<1>:w 0:w", "(W) mov (32) r1<1>:w 0:w"},
+      {"has 16 channels", "mov (8) r1<2>:d 0:d", "(W) mov (8) r1<2>:d 0:d"},
+      {"its own source", "mov (16) r1<1>:d r4<16;16,1>:b", "mov (16) r1<1>:d r4<16;16,1>:w"},
+      {"its own source", "mov (16) r1<1>:d r4.4<4;4,1>:w", "mov (16) r1<1>:d r4.1<16;8,2>:w"},
+  });
+  Check(hw::kGen7, {
+      {"at most 8", "cmp (16) (eq)f0.0 r1<1>:d r4<8;8,1>:d 0:d", "cmp (8) (eq)f0.0 r1<1>:d r4<8;8,1>:d 0:d"},
+      {"at most 8", "mad (16) r1<1>:f r4<2;1>:f r4<2;1>:f r4<1>:f", "mad (8) r1<1>:f r4<2;1>:f r4<2;1>:f r4<1>:f"},
+      {"acc1", "mach (8|M8) r1<1>:d r2<8;8,1>:d 3:d", "mach (8|M16) r1<1>:d r2<8;8,1>:d 3:d"},
   });
 }
 

@@ -53,6 +53,7 @@ cc_library(
     deps = [
         ":thread",
         "//platform/base:status_macros",
+        "//platform/os:float_environment",
     ],
 )
 

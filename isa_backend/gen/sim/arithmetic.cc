@@ -15,6 +15,7 @@
 #include "isa_backend/gen/sim/operations.h"
 #include "isa_backend/gen/sim/step.h"
 #include "platform/base/status_macros.h"
+#include "platform/os/float_environment.h"
 
 namespace heddle::gen::sim {
 namespace {
@@ -27,7 +28,9 @@ struct Denormals {
   double smallest_normal = 0;
 };
 
-Denormals DenormalsOf(Type type) {
+Denormals DenormalsOf(const hw::Generation& generation, Type type) {
+  constexpr uint32_t kReservedBit = 1 << 1;
+  if (!generation.has_float_denormals) return type == Type::kF ? Denormals{kReservedBit, 0x1p-126} : Denormals{};
   if (type == Type::kHF) return {kKeepHalfDenormals, 0x1p-14};
   if (type == Type::kF) return {kKeepFloatDenormals, 0x1p-126};
   return type == Type::kDF ? Denormals{kKeepDoubleDenormals, 0x1p-1022} : Denormals{};
@@ -69,8 +72,9 @@ Elements ExpandImmediate(const Operand& operand, const Operand& destination) {
 template <typename Lane>
 class Source {
  public:
-  static absl::StatusOr<Source> Create(const Operand& operand, const Instruction& instruction) {
-    Source source(operand, instruction);
+  static absl::StatusOr<Source> Create(const hw::Generation& generation, const Operand& operand,
+                                       const Instruction& instruction) {
+    Source source(generation, operand, instruction);
     if (operand.file != File::kImmediate) {
       ASSIGN_OR_RETURN(source.access_, OperandAccess::ForSource(operand, source.count_));
       return source;
@@ -85,7 +89,8 @@ class Source {
     return source;
   }
 
-  Source(OperandAccess wide_accumulator, const Instruction& instruction) : Source({.type = Type::kQ}, instruction) {
+  Source(const hw::Generation& generation, OperandAccess wide_accumulator, const Instruction& instruction)
+      : Source(generation, {.type = Type::kQ}, instruction) {
     access_ = wide_accumulator;
   }
 
@@ -107,13 +112,13 @@ class Source {
   }
 
  private:
-  Source(const Operand& operand, const Instruction& instruction)
+  Source(const hw::Generation& generation, const Operand& operand, const Instruction& instruction)
       : count_(instruction.execution_size),
         absolute_(operand.absolute && (IsFloat(operand.type) || IsSignedInteger(operand.type))),
         negate_(operand.negate),
-        bitwise_(Describe(instruction.opcode).Has(kLogic)),
+        bitwise_(generation.has_bitwise_negation && Describe(instruction.opcode).Has(kLogic)),
         convert_(ConverterFrom<Lane>(operand.type)),
-        denormals_(DenormalsOf(operand.type)) {}
+        denormals_(DenormalsOf(generation, operand.type)) {}
 
   const Lane* Modify(const Lane* values, Lane* buffer) const {
     const bool absolute = absolute_, negate = negate_, bitwise = bitwise_;
@@ -150,19 +155,19 @@ template <typename Lane>
 class Arithmetic final : public Action {
  public:
   static ActionOr Create(const hw::Generation& generation, const Instruction& instruction) {
-    auto action = std::make_unique<Arithmetic>(instruction, SemanticsOf<Lane>(generation, instruction));
+    auto action = std::make_unique<Arithmetic>(generation, instruction, SemanticsOf<Lane>(generation, instruction));
     if (!action->semantics_.result && !action->semantics_.flag) {
       return absl::UnimplementedError("the opcode is not modelled for these types");
     }
-    RETURN_IF_ERROR(action->AddSources());
+    RETURN_IF_ERROR(action->AddSources(generation));
     RETURN_IF_ERROR(action->AddOutputs());
     return action;
   }
 
-  Arithmetic(const Instruction& instruction, Semantics<Lane> semantics)
+  Arithmetic(const hw::Generation& generation, const Instruction& instruction, Semantics<Lane> semantics)
       : semantics_(semantics),
         convert_(ConverterTo<Lane>(instruction.destination.type, instruction.saturate)),
-        denormals_(DenormalsOf(instruction.destination.type)),
+        denormals_(DenormalsOf(generation, instruction.destination.type)),
         instruction_(instruction) {
     // With sel and csel the condition chooses a source, and leaves the flag alone.
     if (!semantics.flag && instruction.opcode != Opcode::kSel && instruction.opcode != Opcode::kCsel) {
@@ -221,20 +226,20 @@ class Arithmetic final : public Action {
     return OperandAccess::ForWideAccumulator(first, accumulator.region.horizontal, instruction_.execution_size);
   }
 
-  absl::Status AddSource(const Operand& operand) {
-    ASSIGN_OR_RETURN(Source<Lane> source, Source<Lane>::Create(operand, instruction_));
+  absl::Status AddSource(const hw::Generation& generation, const Operand& operand) {
+    ASSIGN_OR_RETURN(Source<Lane> source, Source<Lane>::Create(generation, operand, instruction_));
     sources_.push_back(std::move(source));
     return absl::OkStatus();
   }
 
-  absl::Status AddSources() {
+  absl::Status AddSources(const hw::Generation& generation) {
     for (const Operand& operand : std::span(instruction_.sources).first(SourceCount(instruction_))) {
-      RETURN_IF_ERROR(AddSource(operand));
+      RETURN_IF_ERROR(AddSource(generation, operand));
     }
     if (instruction_.opcode != Opcode::kMac && instruction_.opcode != Opcode::kMach) return absl::OkStatus();
-    if (std::floating_point<Lane>) return AddSource(ImplicitAccumulator());
+    if (std::floating_point<Lane>) return AddSource(generation, ImplicitAccumulator());
     ASSIGN_OR_RETURN(OperandAccess wide, Widened(ImplicitAccumulator()));
-    sources_.emplace_back(wide, instruction_);
+    sources_.emplace_back(generation, wide, instruction_);
     return absl::OkStatus();
   }
 
@@ -304,6 +309,26 @@ Instruction WithRawCopiesAsIntegers(Instruction instruction) {
   return instruction;
 }
 
+// f32to16 and f16to32 are moves of halves that ignore the rounding mode.
+class HalfConversion final : public Action {
+ public:
+  static ActionOr Create(const hw::Generation& generation, Instruction instruction) {
+    (instruction.opcode == Opcode::kF32To16 ? instruction.destination : instruction.sources[0]).type = Type::kHF;
+    instruction.opcode = Opcode::kMov;
+    auto action = std::make_unique<HalfConversion>();
+    ASSIGN_OR_RETURN(action->move_, CompileArithmetic(generation, instruction));
+    return action;
+  }
+
+  void Run(Thread& thread, Channels channels) const override {
+    const os::DefaultVectorEnvironment environment;
+    move_->Run(thread, channels);
+  }
+
+ private:
+  std::unique_ptr<Action> move_;
+};
+
 // Picks the narrowest lane that gives the hardware's result.
 ActionOr CompileForIntegers(const hw::Generation& generation, const Instruction& instruction,
                             std::span<const Operand> sources) {
@@ -331,6 +356,8 @@ ActionOr CompileForIntegers(const hw::Generation& generation, const Instruction&
 }  // namespace
 
 ActionOr CompileArithmetic(const hw::Generation& generation, const Instruction& original) {
+  if (original.opcode == Opcode::kF32To16 || original.opcode == Opcode::kF16To32)
+    return HalfConversion::Create(generation, original);
   const Instruction instruction = WithRawCopiesAsIntegers(original);
   const std::span sources = std::span(instruction.sources).first(SourceCount(instruction));
   const bool tests = instruction.opcode == Opcode::kCmp || instruction.opcode == Opcode::kCsel ||

@@ -180,6 +180,8 @@ absl::StatusOr<Target> TargetOf(const Kernel& kernel, uint32_t index) {
   ASSIGN_OR_RETURN(target.in_register, OffsetOf(instruction.sources[0], sizeof(int32_t)));
   // Before Gen12, jmpi counts from the instruction after it.
   const bool from_next = instruction.opcode == Opcode::kJmpi && kernel.generation().id < hw::GenerationId::kGen12Lp;
+  if (kernel.generation().id == hw::GenerationId::kGen7)
+    return absl::UnimplementedError("Gen7's jumps through a register are not modelled");
   target.base = from_next ? origin + instruction.Bytes() : origin;
   return target;
 }

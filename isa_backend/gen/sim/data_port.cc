@@ -12,15 +12,44 @@
 namespace heddle::gen::sim {
 namespace {
 
-// The surface of a message that gives each lane an address.
-Surface* SurfaceForLanes(const Exchange& exchange) {
-  if (exchange.header == nullptr) return exchange.surfaces().BufferOf(exchange.thread, exchange.request);
-  exchange.thread.Fail("a header on a scattered message is not modelled");
-  return nullptr;
+bool IsStateless(const Request& request) {
+  return request.surface == kStatelessSurface || request.surface == kIncoherentStatelessSurface;
 }
 
-uint64_t AddressOf(const Exchange& exchange, uint32_t lane) {
-  return exchange.request.a64 ? reinterpret_cast<const uint64_t*>(exchange.body.data())[lane] : exchange.body[lane];
+// Of a message that gives each lane an address, as its header adds to them and masks them.
+class Lanes {
+ public:
+  explicit Lanes(const Exchange& exchange)
+      : addresses_(exchange.body.data()), is_wide_(exchange.request.a64), enabled_(exchange.lanes) {
+    if (exchange.header == nullptr) return;
+    if (IsStateless(exchange.request)) base_ = exchange.header[kScratchDword] & kScratchOffsetMask;
+    if (exchange.request.operation == Operation::kScatteredBytes) {
+      base_ += exchange.header[2];
+    } else {
+      enabled_ &= exchange.header[kLaneMaskDword];
+    }
+  }
+
+  uint32_t enabled() const { return enabled_; }
+  uint64_t AddressOf(uint32_t lane) const {
+    return is_wide_ ? reinterpret_cast<const uint64_t*>(addresses_)[lane] : base_ + addresses_[lane];
+  }
+
+ private:
+  const uint32_t* addresses_;
+  bool is_wide_;
+  uint32_t enabled_;
+  uint32_t base_ = 0;
+};
+
+Surface* SurfaceForLanes(const Exchange& exchange) {
+  const Request& request = exchange.request;
+  const bool is_gen7 = exchange.thread.shared->launch.generation().id < hw::GenerationId::kGen8;
+  if (is_gen7 && IsStateless(request) && (request.operation != Operation::kScatteredBytes || !request.header)) {
+    exchange.thread.Fail("on Gen7 only scattered bytes with a header may be stateless");
+    return nullptr;
+  }
+  return exchange.surfaces().BufferOf(exchange.thread, request);
 }
 
 template <typename Element>
@@ -33,10 +62,11 @@ template <typename Element, typename Stored>
 void MovePlanes(const Exchange& exchange, Surface& surface, uint32_t components, uint32_t alignment) {
   const bool write = exchange.request.write;
   Surfaces& surfaces = exchange.surfaces();
+  const Lanes lanes(exchange);
   Element* plane = write ? DataOf<Element>(exchange) : reinterpret_cast<Element*>(exchange.response.data());
   ForEachChannel(components, [&](uint32_t component) {
-    ForEachChannel(exchange.lanes, [&](uint32_t lane) {
-      const uint64_t offset = AddressOf(exchange, lane) + component * sizeof(Stored);
+    ForEachChannel(lanes.enabled(), [&](uint32_t lane) {
+      const uint64_t offset = lanes.AddressOf(lane) + component * sizeof(Stored);
       std::byte* memory = surfaces.Locate(exchange.thread, surface, offset, sizeof(Stored), alignment);
       if (!write) plane[lane] = 0;
       if (memory == nullptr) return;
@@ -44,7 +74,7 @@ void MovePlanes(const Exchange& exchange, Surface& surface, uint32_t components,
     });
     plane += exchange.request.lanes;
   });
-  surfaces.CountTraffic(surface, write, std::popcount(components) * std::popcount(exchange.lanes) * sizeof(Stored));
+  surfaces.CountTraffic(surface, write, std::popcount(components) * std::popcount(lanes.enabled()) * sizeof(Stored));
 }
 
 template <typename T>
@@ -88,12 +118,13 @@ template <typename T>
 void UpdateLanes(const Exchange& exchange, Surface& surface) {
   const Request& request = exchange.request;
   const T* data = DataOf<T>(exchange);
+  const Lanes lanes(exchange);
   const uint32_t operands = DataPlanes(request);
-  ForEachChannel(exchange.lanes, [&](uint32_t lane) {
+  ForEachChannel(lanes.enabled(), [&](uint32_t lane) {
     const T first = operands > 0 ? data[lane] : 0, second = operands > 1 ? data[request.lanes + lane] : 0;
     T result = 0;
     if (std::byte* memory =
-            exchange.surfaces().Locate(exchange.thread, surface, AddressOf(exchange, lane), sizeof(T), sizeof(T))) {
+            exchange.surfaces().Locate(exchange.thread, surface, lanes.AddressOf(lane), sizeof(T), sizeof(T))) {
       result = Update(*reinterpret_cast<T*>(memory), request.surface != kLocalMemorySurface,
                       [&](T old) { return Combine(request.atomic, old, first, second); });
       if (request.atomic == AtomicOperation::kPreDecrement) --result;
@@ -101,7 +132,7 @@ void UpdateLanes(const Exchange& exchange, Surface& surface) {
     if (request.respond) reinterpret_cast<T*>(exchange.response.data())[lane] = result;
   });
   for (const bool write : {false, true}) {
-    exchange.surfaces().CountTraffic(surface, write, std::popcount(exchange.lanes) * sizeof(T));
+    exchange.surfaces().CountTraffic(surface, write, std::popcount(lanes.enabled()) * sizeof(T));
   }
 }
 
@@ -111,8 +142,7 @@ uint64_t BlockOffset(const Exchange& exchange) {
   if (request.a64) return uint64_t{header[1]} << 32 | header[0];
   const uint64_t scratch = header[kScratchDword] & kScratchOffsetMask;
   if (request.operation == Operation::kScratchBlock) return scratch + request.scratch_register * kRegisterBytes;
-  const bool stateless = request.surface == kStatelessSurface || request.surface == kIncoherentStatelessSurface;
-  return (stateless ? scratch : 0) + uint64_t{header[2]} * (request.operation == Operation::kBlock ? 16 : 1);
+  return (IsStateless(request) ? scratch : 0) + uint64_t{header[2]} * (request.operation == Operation::kBlock ? 16 : 1);
 }
 
 }  // namespace

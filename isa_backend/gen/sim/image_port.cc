@@ -20,7 +20,6 @@ std::byte* LocateTexel(const Exchange& exchange, Surface& surface, const Coordin
 }
 
 void AccessTexels(const Exchange& exchange) {
-  constexpr uint32_t kLaneMaskDword = 7;
   const Request& request = exchange.request;
   Surface* surface = exchange.surfaces().ImageOf(exchange.thread, request);
   if (surface == nullptr) return;

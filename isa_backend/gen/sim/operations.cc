@@ -279,6 +279,12 @@ Semantics<T> SelectSemantics(Condition condition) {
 
 template <typename Lane>
 Semantics<Lane> SemanticsOf(const hw::Generation& generation, const Instruction& instruction) {
+  if constexpr (!std::floating_point<Lane>) {
+    if (instruction.opcode == Opcode::kMul && !generation.has_dword_multiply &&
+        SizeOf(instruction.sources[1].type) == 4) {
+      return kMap<Lane, [](Lane a, Lane b) { return a * (b & 0xffff); }>;
+    }
+  }
   // clang-format off
   switch (instruction.opcode) {
     case Opcode::kMov: return kMap<Lane, [](Lane a) { return a; }>;

@@ -18,6 +18,7 @@ inline constexpr uint32_t kBarrierDword = 2;
 inline constexpr uint32_t kSamplerDword = 3;
 inline constexpr uint32_t kScratchDword = 5;
 inline constexpr uint32_t kScratchOffsetMask = ~0x3ffU;
+inline constexpr uint32_t kLaneMaskDword = 7;  // Of a header.
 // Any would do. It is not zero, so that a barrier message shows whether it was copied from r0.
 inline constexpr uint32_t kBarrierId = 5 << 24;
 
