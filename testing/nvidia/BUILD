@@ -63,5 +63,5 @@ ON_GPU = [
 test_suite(
     name = "on_gpu",
     tags = ["manual"],
-    tests = [name + "_test" for name, _, _ in ON_GPU],
+    tests = [name + "_test" for name, _, _ in ON_GPU] + ["//testing/release:nvidia_test"],
 )
