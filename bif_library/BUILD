@@ -34,6 +34,7 @@ OWN_SHARDS = opencl_shards(
         "half_conversion.cl": [],
         "half_storage.cl": FLOAT_AND_DOUBLE,
         "image.cl": [],
+        "image_block.cl": [],
         "image_sampling.cl": [],
         "image_texel.cl": [],
         "integer.cl": INTEGERS,

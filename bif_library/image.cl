@@ -1,6 +1,5 @@
 // The image builtins, for each type of image and access. They only unpack their arguments.
 #include "bif_library/image.h"
-#include "bif_library/primitives.h"
 
 // transforms/lower_images.cc replaces these, once it can see which kernel argument each image or sampler is.
 #define ACCESSORS(Image)                                              \
@@ -67,30 +66,29 @@ FOR_EACH_TYPE(PLAIN_READS, read_write)
 FOR_EACH_TYPE(WRITES, write_only)
 FOR_EACH_TYPE(WRITES, read_write)
 
-// cl_intel_subgroups: lane i moves the word at byte x + 4i of successive rows, with no conversion.
-#define BLOCK_READ(access, suffix, count)                                                    \
-  BUILTIN uint##suffix intel_sub_group_block_read##suffix(access image2d_t image, int2 at) { \
-    uint##suffix words;                                                                      \
-    UNROLLED for (int row = 0; row < count; ++row) {                                         \
-      ((uint*)&words)[row] = __texel_load_word(UNPACKED, at + (int2)(4 * LANE, row));        \
-    }                                                                                        \
-    return words;                                                                            \
+// cl_intel_subgroups and its relatives.
+#define BLOCK_READ(access, name, Element, Block)                                    \
+  BUILTIN Block intel_sub_group_block_read##name(access image2d_t image, int2 at) { \
+    Block block;                                                                    \
+    __texel_load_block(UNPACKED, at, sizeof(Element), vec_step(Block), &block);     \
+    return block;                                                                   \
   }
-
-#define BLOCK_WRITE(access, suffix, count)                                                                \
-  BUILTIN void intel_sub_group_block_write##suffix(access image2d_t image, int2 at, uint##suffix words) { \
-    UNROLLED for (int row = 0; row < count; ++row) {                                                      \
-      __texel_store_word(UNPACKED, at + (int2)(4 * LANE, row), ((uint*)&words)[row]);                     \
-    }                                                                                                     \
+#define BLOCK_WRITE(access, name, Element, Block)                                                \
+  BUILTIN void intel_sub_group_block_write##name(access image2d_t image, int2 at, Block block) { \
+    __texel_store_block(UNPACKED, at, sizeof(Element), vec_step(Block), &block);                 \
   }
+#define BLOCK(suffix, Element, rows)                            \
+  BLOCK_READ(read_only, suffix##rows, Element, Element##rows)   \
+  BLOCK_READ(read_write, suffix##rows, Element, Element##rows)  \
+  BLOCK_WRITE(write_only, suffix##rows, Element, Element##rows) \
+  BLOCK_WRITE(read_write, suffix##rows, Element, Element##rows)
+#define BLOCKS(suffix, Element) \
+  BLOCK(suffix, Element, ) BLOCK(suffix, Element, 2) BLOCK(suffix, Element, 4) BLOCK(suffix, Element, 8)
 
-#define BLOCKS(suffix, count)            \
-  BLOCK_READ(read_only, suffix, count)   \
-  BLOCK_READ(read_write, suffix, count)  \
-  BLOCK_WRITE(write_only, suffix, count) \
-  BLOCK_WRITE(read_write, suffix, count)
-
-BLOCKS(, 1)
-BLOCKS(2, 2)
-BLOCKS(4, 4)
-BLOCKS(8, 8)
+BLOCKS(, uint)
+BLOCKS(_ui, uint)
+BLOCKS(_uc, uchar)
+BLOCK(_uc, uchar, 16)
+BLOCKS(_us, ushort)
+BLOCK(_us, ushort, 16)
+BLOCKS(_ul, ulong)

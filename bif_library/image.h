@@ -42,6 +42,7 @@ BUILTIN uint4 __texel_sample_integers(IMAGE_PARAMETERS, uint sampler, int dimens
 BUILTIN float4 __texel_sample_floats(IMAGE_PARAMETERS, uint sampler, int dimensions, int3 at);
 BUILTIN float4 __texel_sample_floats(IMAGE_PARAMETERS, uint sampler, int dimensions, float3 at);
 
-// Four raw bytes of a 2D image, with x counted in bytes. Reads past an edge repeat its texel, and writes are dropped.
-BUILTIN uint __texel_load_word(IMAGE_PARAMETERS, int2 at);
-BUILTIN void __texel_store_word(IMAGE_PARAMETERS, int2 at, uint word);
+// cl_intel_subgroups' blocks. Lane i moves element i of successive rows of a 2D image, with no conversion and with x
+// counted in bytes. Reads past an edge repeat its texel, and writes there are dropped.
+BUILTIN void __texel_load_block(IMAGE_PARAMETERS, int2 at, int element_bytes, int rows, private void* elements);
+BUILTIN void __texel_store_block(IMAGE_PARAMETERS, int2 at, int element_bytes, int rows, private void* elements);

@@ -130,30 +130,3 @@ HELPER uint4 Encode(uint format, float4 values) {
 BUILTIN void __texel_store(IMAGE_PARAMETERS, int3 at, float4 colour) {
   StoreChannels(IMAGE, at, Encode(format, as_float4(Unswizzle(format, as_uint4(colour)))));
 }
-
-BUILTIN uint __texel_load_word(IMAGE_PARAMETERS, int2 at) {
-  const int texel_bytes = TexelBytes(format), row_bytes = image->size[0] * texel_bytes;
-  global const uchar* row = texels + clamp(at.y, 0, image->size[1] - 1) * image->row_pitch;
-  if (!RARELY(at.x < 0 || at.x > row_bytes - 4 || (at.x | image->row_pitch) % 4 != 0)) {
-    return *(global const uint*)(row + at.x);
-  }
-  uint word = 0;
-  for (int i = 0; i < 4; ++i) {
-    const int within_texel = (at.x + i) & (texel_bytes - 1);
-    word |= row[clamp(at.x + i - within_texel, 0, row_bytes - texel_bytes) + within_texel] << 8 * i;
-  }
-  return word;
-}
-
-BUILTIN void __texel_store_word(IMAGE_PARAMETERS, int2 at, uint word) {
-  if ((uint)at.y >= (uint)image->size[1]) return;
-  const int row_bytes = image->size[0] * TexelBytes(format);
-  global uchar* row = texels + at.y * image->row_pitch;
-  if (!RARELY(at.x < 0 || at.x > row_bytes - 4 || (at.x | image->row_pitch) % 4 != 0)) {
-    *(global uint*)(row + at.x) = word;
-    return;
-  }
-  for (int i = 0; i < 4; ++i) {
-    if ((uint)(at.x + i) < (uint)row_bytes) row[at.x + i] = word >> 8 * i;
-  }
-}

@@ -82,7 +82,7 @@ class Overloads {
             Add(ast_.VoidTy, {PointerTo(element, space), Vector(element, width)});
           }
         }
-        if (block.suffix.empty()) DeclareImageBlockAccess(Vector(element, width), is_read);
+        DeclareImageBlockAccess(Vector(element, width), is_read);
       }
     }
   }
