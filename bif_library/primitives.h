@@ -8,6 +8,7 @@ ulong __heddle_global_offset(uint dimension);
 ulong __heddle_global_size(uint dimension);
 ulong __heddle_local_size(uint dimension);
 ulong __heddle_num_groups(uint dimension);
+ulong __heddle_enqueued_local_size(uint dimension);
 uint __heddle_work_dim(void);
 uint __heddle_max_sub_group_size(void);
 uint __heddle_sub_group_local_id(void);

@@ -6,7 +6,11 @@ BUILTIN uint get_sub_group_local_id(void) { return LANE; }
 BUILTIN uint get_sub_group_id(void) { return __heddle_sub_group_id(); }
 BUILTIN uint get_max_sub_group_size(void) { return LANES; }
 BUILTIN uint get_num_sub_groups(void) { return (WorkGroupItems() + LANES - 1) / LANES; }
-BUILTIN uint get_enqueued_num_sub_groups(void) { return get_num_sub_groups(); }
+
+BUILTIN uint get_enqueued_num_sub_groups(void) {
+  const uint items = get_enqueued_local_size(0) * get_enqueued_local_size(1) * get_enqueued_local_size(2);
+  return (items + LANES - 1) / LANES;
+}
 
 BUILTIN uint get_sub_group_size(void) {
   // The first test makes the size a constant wherever the work-group's is known.

@@ -23,12 +23,10 @@ BY_DIMENSION(get_group_id, __heddle_group_id, 0)
 BY_DIMENSION(get_global_offset, __heddle_global_offset, 0)
 BY_DIMENSION(get_global_size, __heddle_global_size, 1)
 BY_DIMENSION(get_local_size, __heddle_local_size, 1)
+BY_DIMENSION(get_enqueued_local_size, __heddle_enqueued_local_size, 1)
 BY_DIMENSION(get_num_groups, __heddle_num_groups, 1)
 
 BUILTIN uint get_work_dim(void) { return __heddle_work_dim(); }
-
-// All work-groups have the same size.
-BUILTIN size_t get_enqueued_local_size(uint dimension) { return get_local_size(dimension); }
 
 BUILTIN size_t get_global_linear_id(void) {
   const size_t x = __heddle_global_id(0) - __heddle_global_offset(0);

@@ -68,6 +68,7 @@ cc_library(
     hdrs = ["container.h"],
     deps = [
         ":image",
+        ":limits",
         ":program_binary",
         ":records",
         "//platform/base:status_macros",
@@ -86,6 +87,20 @@ cc_library(
         "//platform/base:arithmetic",
         "//third_party:abseil",
     ],
+)
+
+cc_library(
+    name = "implicit_arguments",
+    hdrs = ["implicit_arguments.h"],
+    deps = [
+        ":kernel_abi",
+        "//platform/base:arithmetic",
+    ],
+)
+
+cc_library(
+    name = "limits",
+    hdrs = ["limits.h"],
 )
 
 cc_test(

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "isa_backend/abi/image.h"
+#include "isa_backend/abi/limits.h"
 #include "isa_backend/abi/records.h"
 #include "platform/base/status_macros.h"
 #include "platform/elf/elf_file.h"
@@ -54,11 +55,19 @@ bool IsSound(const KernelAbi& kernel) {
 
 bool IsSound(const KernelCode& code) { return code.simd_width > 0 && (!code.tile || std::ranges::min(*code.tile) > 0); }
 
+bool IsSound(const ProgramVariables& variables) {
+  const uint64_t size = variables.initial_bytes.size();
+  const auto fits = [&](uint64_t offset) { return offset < size && size - offset >= sizeof(uint64_t); };
+  return size <= variables.bytes && variables.bytes <= kMaxProgramVariableBytes &&
+         std::ranges::all_of(variables.pointers, fits);
+}
+
 bool IsSound(const ProgramBinary& program) {
   const auto is_sound = [](const auto& part) { return IsSound(part); };
   return program.kind <= BinaryKind::kExecutable && program.architecture <= Architecture::kNvptx &&
          (program.native_code.empty() || program.native_code.size() == program.kernels.size()) &&
-         std::ranges::all_of(program.kernels, is_sound) && std::ranges::all_of(program.native_code, is_sound);
+         std::ranges::all_of(program.kernels, is_sound) && std::ranges::all_of(program.native_code, is_sound) &&
+         IsSound(program.variables);
 }
 
 }  // namespace

@@ -18,14 +18,17 @@ ProgramBinary Sample() {
                             .local_bytes = 300,
                             .private_bytes = uint64_t{1} << 40,
                             .uses_printf = true,
-                            .observes_groups = false};
+                            .observes_groups = false,
+                            .uses_program_variables = true,
+                            .allows_non_uniform_groups = true};
   return {.kind = BinaryKind::kExecutable,
           .architecture = Architecture::kNvptx,
           .bitcode = std::string("BC\0\1", 4),
           .kernels = {kernel},
           .printf_strings = {"%d\n", ""},
           .native_code = {{"code", 32, Extent{64, 2, 1}, 5, 7}},
-          .native_target = "tag"};
+          .native_target = "tag",
+          .variables = {100, "initial value", {5}}};
 }
 
 TEST(Container, RoundTripsEveryField) { EXPECT_EQ(*ReadContainer(WriteContainer(Sample())), Sample()); }
@@ -49,6 +52,12 @@ TEST(Container, RefusesForeignFiles) {
 TEST(Container, RefusesAnArgumentOutsideItsBlock) {
   ProgramBinary program = Sample();
   program.kernels[0].arguments[0].offset = 124;
+  EXPECT_FALSE(ReadContainer(WriteContainer(program)).ok());
+}
+
+TEST(Container, RefusesAPointerOutsideTheVariables) {
+  ProgramBinary program = Sample();
+  program.variables.pointers = {6};
   EXPECT_FALSE(ReadContainer(WriteContainer(program)).ok());
 }
 

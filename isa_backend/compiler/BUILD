@@ -24,6 +24,7 @@ cc_library(
     ],
     deps = [
         ":logging_context",
+        "//isa_backend/abi:implicit_arguments",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/abi:program_binary",
         "//isa_backend/abi:target_info",
@@ -37,6 +38,7 @@ cc_library(
         "//isa_backend/frontend:location",
         "//isa_backend/frontend:options",
         "//isa_backend/frontend:parse",
+        "//isa_backend/frontend:program_variables",
         "//isa_backend/frontend:source",
         "//isa_backend/gen:backend",
         "//isa_backend/gen:targets",

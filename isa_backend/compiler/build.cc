@@ -9,8 +9,10 @@
 #include "isa_backend/frontend/location.h"
 #include "isa_backend/frontend/options.h"
 #include "isa_backend/frontend/parse.h"
+#include "isa_backend/frontend/program_variables.h"
 #include "isa_backend/spirv/binary.h"
 #include "isa_backend/spirv/reader.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
@@ -40,6 +42,9 @@ class Builder {
     if (spirv::IsSpirv(source.main.text)) {
       const absl::StatusOr<Module> module = spirv::Read(context_, source.main.text);
       if (!module.ok()) return Failure(source.main.name + ": error: " + std::string(module.status().message()));
+      for (llvm::Function& function : **module) {
+        function.addFnAttr(frontend::kUniformGroupsAttribute, llvm::toStringRef(options.uniform_groups));
+      }
       return Package(**module, kind);
     }
     const Module module = frontend::ParseOpenClC(context_, target_, source, options, log_);
@@ -74,8 +79,8 @@ class Builder {
   }
 
   template <typename T>
-  absl::StatusOr<T> Logged(absl::StatusOr<T> result) {
-    if (!result.ok()) return Failure(std::string(result.status().message()));
+  absl::StatusOr<T> Logged(absl::StatusOr<T> result, const char* prefix = "") {
+    if (!result.ok()) return Failure(prefix + std::string(result.status().message()));
     return result;
   }
 
@@ -102,6 +107,7 @@ class Builder {
   absl::StatusOr<ProgramBinary> Package(llvm::Module& module, BinaryKind kind) {
     ProgramBinary binary = {.kind = kind, .architecture = target_.architecture};
     if (kind == BinaryKind::kExecutable) {
+      ASSIGN_OR_RETURN(binary.variables, Logged(frontend::LayOutProgramVariables(module), "error: "));
       ASSIGN_OR_RETURN(binary.kernels, Logged(frontend::DescribeKernels(module, target_)));
       ASSIGN_OR_RETURN(binary.printf_strings, Logged(builtins::LowerPrintf(module)));
       RETURN_IF_ERROR(CheckAllDefined(module));

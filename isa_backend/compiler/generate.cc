@@ -1,6 +1,7 @@
 // From a program binary's IR to a target's code. This is the one place that knows the back ends.
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "isa_backend/abi/implicit_arguments.h"
 #include "isa_backend/builtins/rules.h"
 #include "isa_backend/compiler/compiler.h"
 #include "isa_backend/compiler/logging_context.h"
@@ -46,10 +47,12 @@ absl::StatusOr<KernelCode> RunNvptxBackend(llvm::Module& module, const transform
                                {.emits_llvm = listing == Listing::kLlvm, .print_stages = print_stages});
 }
 
-absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBinary& executable, const KernelAbi& abi,
-                                      LaunchAssumptions assumptions, std::optional<Listing> listing) {
+absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBinary& executable,
+                                      const KernelAbi& kernel, LaunchAssumptions assumptions,
+                                      std::optional<Listing> listing) {
   if (executable.bitcode.empty())
     return absl::FailedPreconditionError("the binary holds edited code, and no IR to generate other code from");
+  const KernelAbi abi = WithImplicitArguments(kernel, assumptions.is_region);
   if (abi.required_local_size) assumptions.local_size = abi.required_local_size;
   LoggingContext context;
   ASSIGN_OR_RETURN(const auto module, transforms::ExtractKernel(context, executable.bitcode, abi.name));

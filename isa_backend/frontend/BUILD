@@ -87,6 +87,7 @@ cc_library(
     deps = [
         ":group_scratch",
         ":location",
+        ":program_variables",
         "//isa_backend/abi:image",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:target_info",
@@ -105,6 +106,22 @@ cc_library(
     deps = [
         "//isa_backend/abi:target_info",
         "//isa_backend/builtins:features",
+    ],
+)
+
+cc_library(
+    name = "program_variables",
+    srcs = ["program_variables.cc"],
+    hdrs = ["program_variables.h"],
+    deps = [
+        "//isa_backend/abi:implicit_arguments",
+        "//isa_backend/abi:limits",
+        "//isa_backend/abi:program_binary",
+        "//isa_backend/ir:address_space",
+        "//isa_backend/ir:initial_value",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
     ],
 )
 

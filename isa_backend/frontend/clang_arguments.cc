@@ -61,6 +61,7 @@ std::vector<std::string> ClangArguments(const TargetInfo& target, const Options&
   arguments.push_back(
       absl::StrFormat("-cl-std=CL%d.%d", options.language_version / 100, options.language_version / 10 % 10));
   AddCapabilities(target, options.language_version, arguments);
+  if (options.uniform_groups) arguments.emplace_back("-cl-uniform-work-group-size");
   // Clients that see an NVIDIA device inject PTX, and spell it `asm`.
   arguments.emplace_back(target.architecture == Architecture::kNvptx ? "-Dasm=__asm__" : "-fno-gnu-inline-asm");
   if (options.warnings_are_errors) {

@@ -194,9 +194,6 @@ TEST_F(Frontend, RefusesWhatTheTargetCannotRun) {
   EXPECT_THAT(Refusal("kernel void k() { int a[2000]; }"), HasSubstr("8000 bytes of private memory"));
   EXPECT_THAT(Refusal("struct S { int a[300]; }; kernel void k(struct S s) {}"), HasSubstr("bytes of arguments"));
   EXPECT_THAT(Refusal("kernel void k(image2d_t i) {}"), HasSubstr("image2d_t"));
-  EXPECT_THAT(
-      Describe("const int c[] = {1}; int g; kernel void k() { g = c[g]; }", "-cl-std=CL2.0").status().ToString(),
-      HasSubstr("uses 'g'"));
 }
 
 }  // namespace

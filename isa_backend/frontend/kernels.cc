@@ -175,6 +175,7 @@ absl::Status DescribeGroups(const llvm::Function& kernel, const TargetInfo& targ
                                             absl::StrJoin(*size, "x"), target.max_work_group_size));
     }
   }
+  abi.allows_non_uniform_groups = kernel.getFnAttribute(kUniformGroupsAttribute).getValueAsString() == "false";
   abi.sub_group_size = target.default_sub_group_size;
   if (const llvm::MDNode* node = kernel.getMetadata("intel_reqd_sub_group_size")) {
     abi.sub_group_size = abi.required_sub_group_size = IntegerAt(*node, 0);
@@ -194,10 +195,6 @@ absl::Status DescribeResources(const llvm::Function& kernel, const ResourceUse& 
     return absl::FailedPreconditionError(
         ErrorAt(*function, "'" + llvm::demangle(name) + "' calls itself, and OpenCL C does not allow recursion"));
   }
-  if (use.writable_global_variable && !target.Supports("__opencl_c_program_scope_global_variables")) {
-    return Refuse(kernel, absl::StrFormat("uses '%s', but %s supports only constants at program scope",
-                                          use.writable_global_variable->getName().str(), target.name));
-  }
   if (use.private_bytes > target.max_private_bytes) {
     return Refuse(kernel, absl::StrFormat("needs %d bytes of private memory per work-item, but the limit is %d",
                                           use.private_bytes, target.max_private_bytes));
@@ -206,6 +203,7 @@ absl::Status DescribeResources(const llvm::Function& kernel, const ResourceUse& 
   abi.local_bytes = LayOutLocals(use, locals);
   abi.private_bytes = use.private_bytes;
   abi.uses_printf = use.prints;
+  abi.uses_program_variables = use.uses_program_variables;
   abi.observes_groups = use.observes_groups || !locals.empty() ||
                         llvm::any_of(kernel.args(), [](const auto& a) { return KindOf(a) == ArgumentKind::kLocal; });
   return absl::OkStatus();

@@ -11,7 +11,11 @@
 
 namespace heddle::frontend {
 
-// Describes the kernels of a linked, unoptimised module whose builtins are still undefined, in source order.
+// Clang's, on each kernel: "true" or "false".
+inline constexpr char kUniformGroupsAttribute[] = "uniform-work-group-size";
+
+// Describes the kernels of a linked, unoptimised module, in source order. Its builtins are still undefined, and its
+// program-scope variables are laid out.
 // Fails with FailedPrecondition and a whole clang-style diagnostic if `target` cannot run one of them.
 absl::StatusOr<std::vector<KernelAbi>> DescribeKernels(llvm::Module& module, const TargetInfo& target);
 

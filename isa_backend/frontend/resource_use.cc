@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "isa_backend/frontend/group_scratch.h"
+#include "isa_backend/frontend/program_variables.h"
 #include "isa_backend/ir/address_space.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
@@ -53,8 +54,8 @@ struct Frame {
   void NoteGlobal(llvm::GlobalVariable& variable) {
     if (variable.getAddressSpace() == ir::kLocal) {
       use.local_variables.insert(&variable);
-    } else if (!variable.isConstant()) {
-      use.writable_global_variable = &variable;
+    } else if (OffsetAmongProgramVariables(variable)) {
+      use.uses_program_variables = true;
     }
   }
 
@@ -70,7 +71,7 @@ struct Frame {
     use.prints |= callee.prints;
     use.observes_groups |= callee.observes_groups;
     if (callee.recursive_function) use.recursive_function = callee.recursive_function;
-    if (callee.writable_global_variable) use.writable_global_variable = callee.writable_global_variable;
+    use.uses_program_variables |= callee.uses_program_variables;
   }
 
   llvm::Function* function;

@@ -15,9 +15,8 @@ struct ResourceUse {
   uint64_t private_bytes = 0;  // Along the deepest chain of calls.
   bool prints = false;
   bool observes_groups = false;
-  // One of each, if there are any.
-  const llvm::Function* recursive_function = nullptr;
-  const llvm::GlobalVariable* writable_global_variable = nullptr;
+  bool uses_program_variables = false;
+  const llvm::Function* recursive_function = nullptr;  // One, if there are any.
 };
 
 // Reads each function once, however many kernels share it.

@@ -155,6 +155,7 @@ class KernelInfo {
 // What the kernel does that a zebin cannot express, or null.
 const char* FindObstacle(const KernelAbi& abi, const GenKernel& kernel) {
   if (abi.uses_printf) return "calls printf";
+  if (abi.uses_program_variables) return "uses writable program-scope variables";
   if (std::ranges::count(kernel.surfaces, GenSurface::Kind::kArgumentBlock, &GenSurface::kind) != 0) {
     return "indexes a struct argument at run time or reads over 512 bytes of arguments";
   }

@@ -37,6 +37,17 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "initial_value",
+    srcs = ["initial_value.cc"],
+    hdrs = ["initial_value.h"],
+    deps = [
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
 cc_test(
     name = "primitives_test",
     size = "small",

@@ -113,8 +113,9 @@ cc_library(
         ":guard_division",
         ":inline_calls",
         ":lower_images",
+        ":lower_range",
         ":pass_runner",
-        ":place_local_variables",
+        ":place_variables",
         ":scalarise",
         ":specialise",
         ":unroll",
@@ -132,10 +133,12 @@ cc_library(
 )
 
 cc_library(
-    name = "place_local_variables",
-    srcs = ["place_local_variables.cc"],
-    hdrs = ["place_local_variables.h"],
+    name = "place_variables",
+    srcs = ["place_variables.cc"],
+    hdrs = ["place_variables.h"],
     deps = [
+        "//isa_backend/frontend:program_variables",
+        "//isa_backend/ir:address_space",
         "//isa_backend/ir:primitives",
         "@llvm",
     ],
@@ -183,6 +186,19 @@ cc_library(
     hdrs = ["validate.h"],
     deps = [
         "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "lower_range",
+    srcs = ["lower_range.cc"],
+    hdrs = ["lower_range.h"],
+    deps = [
+        ":bind_arguments",
+        "//isa_backend/abi:implicit_arguments",
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/ir:primitives",
         "@llvm",
     ],
 )

@@ -9,7 +9,8 @@
 #include "isa_backend/transforms/guard_division.h"
 #include "isa_backend/transforms/inline_calls.h"
 #include "isa_backend/transforms/lower_images.h"
-#include "isa_backend/transforms/place_local_variables.h"
+#include "isa_backend/transforms/lower_range.h"
+#include "isa_backend/transforms/place_variables.h"
 #include "isa_backend/transforms/scalarise.h"
 #include "isa_backend/transforms/specialise.h"
 #include "isa_backend/transforms/unroll.h"
@@ -65,6 +66,8 @@ absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const Kernel
   RETURN_IF_ERROR(LowerImages(function, request.abi, request.assumptions));
   RETURN_IF_ERROR(InlineCalls(function));
   PlaceLocalVariables(function, local_variables);
+  if (request.abi.uses_program_variables) PlaceProgramVariables(function, kernel.arg_size());
+  LowerRange(function, request.abi, request.assumptions.is_region);
   KeepOnly(function, passes);
   Specialise(function, request.target, request.abi, request.assumptions);
   return &function;

@@ -51,6 +51,30 @@ cc_library(
     hdrs = ["residency.h"],
 )
 
+cc_library(
+    name = "regions",
+    srcs = ["regions.cc"],
+    hdrs = ["regions.h"],
+    deps = [
+        "//isa_backend/abi:implicit_arguments",
+        "//isa_backend/abi:kernel_abi",
+    ],
+)
+
+cc_library(
+    name = "variable_block",
+    srcs = ["variable_block.cc"],
+    hdrs = ["variable_block.h"],
+    deps = [
+        "//isa_backend/abi:implicit_arguments",
+        "//isa_backend/abi:program_binary",
+        "//ocl_api/hal",
+        "//platform/base:arithmetic",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+    ],
+)
+
 cc_test(
     name = "residency_test",
     srcs = ["residency_test.cc"],
@@ -296,7 +320,9 @@ cc_library(
     deps = [
         ":platform",
         ":program_cache",
+        ":variable_block",
         ":variant_cache",
+        "//isa_backend/abi:implicit_arguments",
         "//isa_backend/abi:program_binary",
         "//isa_backend/compiler",
         "//platform/base:debug_switches",
@@ -360,7 +386,10 @@ cc_library(
         ":kernel",
         ":printf_output",
         ":queue",
+        ":regions",
         ":variant_cache",
+        "//isa_backend/abi:implicit_arguments",
+        "//platform/base:status_macros",
         "//third_party:abseil",
     ],
 )

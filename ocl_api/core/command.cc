@@ -34,7 +34,16 @@ void Command::Submit() {
     if (!status.ok()) return OnFinish(status, {});
   }
   if (event_) event_->Advance(CL_SUBMITTED);
+  for (Step& step : earlier_steps_) {
+    step.wants_timing = queue_->IsProfiled();
+    queue_->stream().Submit(step);
+  }
   queue_->stream().Submit(*this);
+}
+
+void Command::Step::OnFinish(const absl::Status& status, hal::Interval ran) {
+  command.earlier_status_.Update(status);
+  command.earlier_start_ = std::min(command.earlier_start_, ran.start);
 }
 
 void Command::OnStart() {
@@ -42,12 +51,14 @@ void Command::OnStart() {
 }
 
 void Command::OnFinish(const absl::Status& status, hal::Interval ran) {
-  const absl::Status outcome = status.ok() ? Conclude(ran) : status;
+  absl::Status outcome = earlier_status_;
+  outcome.Update(status);
+  if (outcome.ok()) outcome = Conclude(ran);
   if (!outcome.ok()) {
     queue_->has_failed_command_ = true;
     return Retire(queue_->context().Report(outcome));
   }
-  if (event_) event_->SetRunTime(ran);
+  if (event_) event_->SetRunTime({std::min(earlier_start_, ran.start), ran.end});
   // A dependency that was ahead in the same stream may have failed since this was submitted.
   Retire(HasFailedDependency() ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_COMPLETE);
 }

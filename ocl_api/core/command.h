@@ -40,8 +40,20 @@ class Command : public hal::Operation {
   // Called after the work has succeeded and before anyone hears of it.
   virtual absl::Status Conclude(hal::Interval /*ran*/) { return absl::OkStatus(); }
 
+  // Work that runs before the command's own, and counts as part of it.
+  void AddEarlierWork(const hal::Work& earlier) { earlier_steps_.emplace_back(*this).work = earlier; }
+
  private:
   friend class Queue;
+
+  // A stream finishes its operations in order, so the command outlasts its steps.
+  struct Step final : hal::Operation {
+    explicit Step(Command& owner) : command(owner) {}
+    void OnStart() override { command.OnStart(); }
+    void OnFinish(const absl::Status& status, hal::Interval ran) override;
+
+    Command& command;
+  };
 
   struct MemoryUse {
     std::shared_ptr<MemObject> object;
@@ -61,6 +73,9 @@ class Command : public hal::Operation {
   absl::InlinedVector<MemoryUse, 4> uses_;
   absl::InlinedVector<std::shared_ptr<const void>, 2> held_;
   absl::InlinedVector<std::shared_ptr<Event>, 2> dependencies_;
+  std::list<Step> earlier_steps_;
+  absl::Status earlier_status_;
+  uint64_t earlier_start_ = UINT64_MAX;
 
   // Guarded by the queue's mutex.
   uint32_t unmet_dependencies_ = 0;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "isa_backend/abi/implicit_arguments.h"
 #include "isa_backend/compiler/compiler.h"
 #include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
@@ -27,20 +28,26 @@ Executable::Executable(const Device& device, std::shared_ptr<const ProgramBinary
     : device_(device),
       binary_(std::move(binary)),
       bitcode_digest_(ProgramCache::DigestOf(binary_->bitcode)),
-      has_native_code_(HasNativeCodeFor(device, *binary_)) {
+      has_native_code_(HasNativeCodeFor(device, *binary_)),
+      variables_(device.hal(), binary_->variables) {
   // A binary with edited code has no IR to specialise.
   const VariantCache::Policy policy =
       binary_->bitcode.empty() ? VariantCache::Policy::kAlwaysGeneral : PolicyFromEnvironment();
   for (size_t kernel = 0; kernel < binary_->kernels.size(); ++kernel) {
     variants_.emplace_back([this, kernel](const LaunchAssumptions& assumed) { return Generate(kernel, assumed); },
                            has_native_code_, policy, device.target().tunings);
+    const auto generate_region = [this, kernel](LaunchAssumptions assumed) {
+      assumed.is_region = true;
+      return Generate(kernel, assumed);
+    };
+    region_variants_.emplace_back(generate_region, /*has_general_code=*/false, policy, device.target().tunings);
   }
 }
 
 absl::StatusOr<std::unique_ptr<hal::Kernel>> Executable::Generate(size_t kernel,
                                                                   const LaunchAssumptions& assumptions) const {
   const os::DefaultFloatEnvironment environment;
-  const KernelAbi& abi = binary_->kernels[kernel];
+  const KernelAbi abi = WithImplicitArguments(binary_->kernels[kernel], assumptions.is_region);
   if (has_native_code_ && assumptions == LaunchAssumptions{}) {
     return device_.hal().Load(abi, binary_->native_code[kernel]);
   }

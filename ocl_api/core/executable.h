@@ -6,6 +6,7 @@
 #include "isa_backend/abi/program_binary.h"
 #include "ocl_api/core/platform.h"
 #include "ocl_api/core/program_cache.h"
+#include "ocl_api/core/variable_block.h"
 #include "ocl_api/core/variant_cache.h"
 
 namespace heddle::ocl {
@@ -17,7 +18,12 @@ class Executable {
 
   const Device& device() const { return device_; }
   const ProgramBinary& binary() const { return *binary_; }
-  VariantCache& variants(size_t kernel) { return variants_[kernel]; }
+  VariableBlock& variables() { return variables_; }
+
+  // `kernel` is one of the binary's.
+  VariantCache& variants(const KernelAbi& kernel, bool is_region) {
+    return (is_region ? region_variants_ : variants_)[&kernel - binary_->kernels.data()];
+  }
 
  private:
   absl::StatusOr<std::unique_ptr<hal::Kernel>> Generate(size_t kernel, const LaunchAssumptions& assumptions) const;
@@ -26,7 +32,9 @@ class Executable {
   const std::shared_ptr<const ProgramBinary> binary_;
   const ProgramCache::Digest bitcode_digest_;
   const bool has_native_code_;
+  VariableBlock variables_;
   std::deque<VariantCache> variants_;
+  std::deque<VariantCache> region_variants_;
 };
 
 // Whether the binary carries native code that the device can run.

@@ -28,8 +28,7 @@ absl::StatusOr<std::shared_ptr<Kernel>> Kernel::Create(Program& program, const P
   for (const std::shared_ptr<Executable>& executable : *executables) {
     const std::vector<KernelAbi>& kernels = executable->binary().kernels;
     const auto found = std::ranges::find(kernels, name, &KernelAbi::name);
-    if (found != kernels.end())
-      instances.push_back({executable, &*found, &executable->variants(found - kernels.begin())});
+    if (found != kernels.end()) instances.push_back({executable, &*found});
   }
   if (instances.empty()) return absl::NotFoundError("no such kernel");
   const auto agrees = [&](const Instance& other) { return HaveSameSignature(*instances.front().abi, *other.abi); };

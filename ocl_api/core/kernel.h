@@ -23,7 +23,6 @@ class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {
   struct Instance {
     std::shared_ptr<Executable> executable;
     const KernelAbi* abi;
-    VariantCache* variants;
   };
 
   struct Argument {

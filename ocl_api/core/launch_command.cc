@@ -7,6 +7,8 @@
 #include "ocl_api/core/assumptions.h"
 #include "ocl_api/core/printf_output.h"
 #include "ocl_api/core/queue.h"
+#include "ocl_api/core/regions.h"
+#include "platform/base/status_macros.h"
 
 namespace heddle::ocl {
 namespace {
@@ -18,6 +20,14 @@ uint64_t ZeroExtended(std::span<const std::byte> bytes) {
 }
 
 }  // namespace
+
+LaunchAssumptions LaunchCommand::ArgumentFacts::Shape(const KernelAbi& abi, const LaunchHeader& header) {
+  LaunchAssumptions shape = ShapeOf(abi, header, buffers);
+  shape.whole_buffers &= !has_interior_pointer;
+  shape.hardware_images = hardware_images.value_or(false);
+  shape.formats_and_samplers = formats_and_samplers;
+  return shape;
+}
 
 cl_int LaunchCommand::CaptureMemory(MemObject& memory, const KernelArgument& slot, uint32_t index,
                                     ArgumentFacts& facts) {
@@ -76,49 +86,84 @@ cl_int LaunchCommand::CaptureArguments(const Kernel& kernel, const KernelAbi& ab
   return CL_SUCCESS;
 }
 
-cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& instance, const LaunchHeader& header) {
+absl::Status LaunchCommand::CaptureImplicitArguments(const KernelAbi& abi, const ImplicitArguments& implicit,
+                                                     ArgumentFacts& facts) {
+  if (abi.uses_printf) {
+    ASSIGN_OR_RETURN(printf_buffer_, CreatePrintfBuffer(queue().device().hal()));
+  }
+  if (abi.uses_program_variables) {
+    ASSIGN_OR_RETURN(const uint64_t address, executable_->variables().Address());
+    Store(implicit.program_variables, address);
+    facts.buffers.push_back({address, executable_->binary().variables.bytes});
+  }
+  return absl::OkStatus();
+}
+
+absl::Status LaunchCommand::PrepareLaunch(const KernelAbi& abi, const LaunchHeader& header, ArgumentFacts& facts) {
+  ASSIGN_OR_RETURN(selection_, variants_->Select(facts.Shape(abi, header), facts.integers));
+  if (!selection_.setback.ok()) queue().context().Report(selection_.setback);
+  wants_timing |= selection_.timing_weight > 0;
+
+  Store(0, header);
+  auto& launch = std::get<hal::Launch>(work);
+  launch.kernel = selection_.code;
+  launch.header = header;
+  launch.argument_block = argument_block_;
+  return absl::OkStatus();
+}
+
+// The whole groups are the command's own launch. The edges are a small share of the work, so one variant that assumes
+// nothing about sizes serves them all.
+absl::Status LaunchCommand::PrepareRegions(const KernelAbi& abi, const LaunchHeader& range, ArgumentFacts& facts) {
+  LaunchAssumptions at_edges = FlagsOf(facts.Shape(abi, range));
+  at_edges.zero_offset = false;
+  at_edges.formats_and_samplers = facts.formats_and_samplers;
+  const std::vector<Region> regions = SplitIntoRegions(range);
+  RETURN_IF_ERROR(PrepareLaunch(abi, regions.front().header, facts));
+
+  // Backwards, which leaves the command's own block describing the first.
+  for (size_t index = regions.size(); index-- > 0;) {
+    Store(0, regions[index].header);
+    Store(ImplicitArguments(abi, /*is_region=*/true).whole_range, regions[index].range);
+    if (index == 0) break;
+    ASSIGN_OR_RETURN(VariantCache::Selection selection, variants_->Select(at_edges, {}));
+    const Edge& edge = edges_.emplace_back(std::move(selection), argument_block_);
+    hal::Launch launch = std::get<hal::Launch>(work);
+    launch.kernel = edge.selection.code;
+    launch.header = regions[index].header;
+    launch.argument_block = edge.argument_block;
+    AddEarlierWork(launch);
+  }
+  return absl::OkStatus();
+}
+
+cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& instance, LaunchHeader header) {
   const KernelAbi& abi = *instance.abi;
-  const Device& device = queue().device();
   const Context& context = queue().context();
-  hal::Launch& launch = work.emplace<hal::Launch>(hal::Launch{.header = header});
-  argument_block_.resize(abi.argument_block_bytes);
+  const bool has_regions = !IsUniform(header);
+  executable_ = instance.executable;
+  variants_ = &executable_->variants(abi, has_regions);
+  const ImplicitArguments implicit(abi, has_regions);
+  argument_block_.resize(implicit.block_bytes);
 
   ArgumentFacts facts;
   if (const cl_int error = CaptureArguments(kernel, abi, facts); error != CL_SUCCESS) return error;
+  const uint64_t local_bytes = kernel.LayOutLocalMemory(
+      abi, [&](size_t index, uint64_t offset) { Store(abi.arguments[index].offset, static_cast<uint32_t>(offset)); });
+  if (const uint64_t limit = queue().device().target().max_local_bytes; local_bytes > limit) {
+    return context.Report(absl::ResourceExhaustedError(absl::StrFormat(
+        "kernel '%s' needs %d bytes of local memory, past the %d that the device has", abi.name, local_bytes, limit)));
+  }
+  hal::Launch& launch = work.emplace<hal::Launch>(hal::Launch{.local_bytes = local_bytes});
   if (std::shared_ptr<const AllocationSet> indirect = kernel.IndirectAllocations()) {
     launch.indirect_addresses = indirect->addresses;
     Hold(std::move(indirect));
   }
-  launch.local_bytes = kernel.LayOutLocalMemory(
-      abi, [&](size_t index, uint64_t offset) { Store(abi.arguments[index].offset, static_cast<uint32_t>(offset)); });
-  if (launch.local_bytes > device.target().max_local_bytes) {
-    return context.Report(
-        absl::ResourceExhaustedError(absl::StrFormat("kernel '%s' needs %d bytes of local memory, past the %d "
-                                                     "that the device has",
-                                                     abi.name, launch.local_bytes, device.target().max_local_bytes)));
-  }
-  if (abi.uses_printf) {
-    absl::StatusOr<std::unique_ptr<hal::Memory>> buffer = CreatePrintfBuffer(device.hal());
-    if (!buffer.ok()) return context.Report(buffer.status());
-    printf_buffer_ = *std::move(buffer);
-    launch.header.printf_buffer = printf_buffer_->address();
-  }
-  Store(0, launch.header);
-  launch.argument_block = argument_block_;
 
-  LaunchAssumptions shape = ShapeOf(abi, header, facts.buffers);
-  shape.whole_buffers &= !facts.has_interior_pointer;
-  shape.hardware_images = facts.hardware_images.value_or(false);
-  shape.formats_and_samplers = std::move(facts.formats_and_samplers);
-  absl::StatusOr<VariantCache::Selection> selection = instance.variants->Select(shape, facts.integers);
-  if (!selection.ok()) return context.Report(selection.status());
-  if (!selection->setback.ok()) context.Report(selection->setback);
-  executable_ = instance.executable;
-  variants_ = instance.variants;
-  selection_ = *std::move(selection);
-  launch.kernel = selection_.code;
-  wants_timing |= selection_.timing_weight > 0;
-  return CL_SUCCESS;
+  absl::Status status = CaptureImplicitArguments(abi, implicit, facts);
+  if (printf_buffer_) header.printf_buffer = printf_buffer_->address();
+  if (status.ok()) status = has_regions ? PrepareRegions(abi, header, facts) : PrepareLaunch(abi, header, facts);
+  return status.ok() ? CL_SUCCESS : context.Report(status);
 }
 
 absl::Status LaunchCommand::Conclude(hal::Interval ran) {

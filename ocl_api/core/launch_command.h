@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstring>
+#include <list>
 #include <memory>
 
 #include "absl/container/inlined_vector.h"
+#include "isa_backend/abi/implicit_arguments.h"
 #include "ocl_api/core/command.h"
 #include "ocl_api/core/kernel.h"
 #include "ocl_api/core/variant_cache.h"
@@ -17,10 +19,14 @@ class LaunchCommand final : public Command {
 
   // Captures the kernel's arguments, which are all set, and finds or generates its code. `header` is a valid, non-empty
   // range. Returns what clEnqueueNDRangeKernel does.
-  cl_int Prepare(const Kernel& kernel, const Kernel::Instance& instance, const LaunchHeader& header);
+  cl_int Prepare(const Kernel& kernel, const Kernel::Instance& instance, LaunchHeader header);
 
  private:
+  using ArgumentBlock = absl::InlinedVector<std::byte, 256>;
+
   struct ArgumentFacts {
+    LaunchAssumptions Shape(const KernelAbi& abi, const LaunchHeader& header);
+
     absl::InlinedVector<ByteRange, 16> buffers;
     absl::InlinedVector<VariantCache::IntegerArgument, 16> integers;
     decltype(LaunchAssumptions::formats_and_samplers) formats_and_samplers;
@@ -28,9 +34,18 @@ class LaunchCommand final : public Command {
     std::optional<bool> hardware_images;  // Empty until the first image.
   };
 
+  // A region of partial groups.
+  struct Edge {
+    VariantCache::Selection selection;
+    ArgumentBlock argument_block;
+  };
+
   cl_int CaptureArguments(const Kernel& kernel, const KernelAbi& abi, ArgumentFacts& facts);
   cl_int CaptureMemory(MemObject& memory, const KernelArgument& slot, uint32_t index, ArgumentFacts& facts);
   cl_int CapturePointer(const Kernel::Argument& argument, const KernelArgument& slot, ArgumentFacts& facts);
+  absl::Status CaptureImplicitArguments(const KernelAbi& abi, const ImplicitArguments& implicit, ArgumentFacts& facts);
+  absl::Status PrepareLaunch(const KernelAbi& abi, const LaunchHeader& header, ArgumentFacts& facts);
+  absl::Status PrepareRegions(const KernelAbi& abi, const LaunchHeader& range, ArgumentFacts& facts);
   absl::Status Conclude(hal::Interval ran) override;
 
   template <typename T>
@@ -41,7 +56,8 @@ class LaunchCommand final : public Command {
   std::shared_ptr<Executable> executable_;
   VariantCache* variants_ = nullptr;
   VariantCache::Selection selection_;
-  absl::InlinedVector<std::byte, 256> argument_block_;
+  ArgumentBlock argument_block_;
+  std::list<Edge> edges_;
   std::unique_ptr<hal::Memory> printf_buffer_;
 };
 

@@ -1,6 +1,7 @@
 #include "ocl_api/core/local_size.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace heddle::ocl {
 namespace {
@@ -9,6 +10,8 @@ namespace {
 constexpr uint64_t kLargestGroup = 256;
 // Groups shrink no further than this for the sake of having more of them.
 constexpr uint64_t kSmallestGroup = 64;
+// Below this, groups waste more than the further launches for non-uniform ones would.
+constexpr uint64_t kSmallestUniformGroup = 32;
 constexpr uint64_t kGroupsPerComputeUnit = 4;
 // Fills whole vectors and sub-groups.
 constexpr uint64_t kPreferredMultiple = 16;
@@ -20,16 +23,8 @@ uint64_t LargestDivisor(uint64_t size, uint64_t limit, uint64_t step) {
   return divisor;
 }
 
-}  // namespace
-
-Extent ChooseLocalSize(const hal::DeviceInfo& device, const KernelAbi& kernel, const Extent& global_size) {
-  if (kernel.required_local_size) return *kernel.required_local_size;
-  Extent local_size = {1, 1, 1};
-  if (!kernel.observes_groups) return local_size;  // Its code runs in tiles of the compiler's choice.
-
-  const uint64_t items = Volume(global_size);
-  uint64_t room = std::clamp(items / (device.compute_units * kGroupsPerComputeUnit), kSmallestGroup, kLargestGroup);
-  room = std::min<uint64_t>(room, device.target.max_work_group_size);
+Extent LargestDividing(const hal::DeviceInfo& device, const Extent& global_size, uint64_t room) {
+  Extent local_size;
   for (int d = 0; d < 3; ++d) {
     const uint64_t limit = std::min(room, device.max_local_size[d]);
     const uint64_t aligned = d == 0 ? LargestDivisor(global_size[d], limit, kPreferredMultiple) : 0;
@@ -37,6 +32,30 @@ Extent ChooseLocalSize(const hal::DeviceInfo& device, const KernelAbi& kernel, c
     room /= local_size[d];
   }
   return local_size;
+}
+
+// The part of the range that groups with sides of powers of two would fill.
+Extent RoundedDown(Extent global_size, uint64_t room) {
+  for (uint64_t& size : global_size) {
+    const uint64_t side = size <= room ? size : std::bit_floor(room);
+    size -= size % side;
+    room /= side;
+  }
+  return global_size;
+}
+
+}  // namespace
+
+Extent ChooseLocalSize(const hal::DeviceInfo& device, const KernelAbi& kernel, const Extent& global_size) {
+  if (kernel.required_local_size) return *kernel.required_local_size;
+  if (!kernel.observes_groups) return {1, 1, 1};  // Its code runs in tiles of the compiler's choice.
+
+  const uint64_t items = Volume(global_size);
+  uint64_t room = std::clamp(items / (device.compute_units * kGroupsPerComputeUnit), kSmallestGroup, kLargestGroup);
+  room = std::min<uint64_t>(room, device.target.max_work_group_size);
+  const Extent uniform = LargestDividing(device, global_size, room);
+  if (!kernel.allows_non_uniform_groups || Volume(uniform) >= kSmallestUniformGroup) return uniform;
+  return LargestDividing(device, RoundedDown(global_size, room), room);
 }
 
 }  // namespace heddle::ocl

@@ -27,5 +27,14 @@ TEST(LocalSize, PrefersWholeVectorsAndEnoughGroups) {
   EXPECT_EQ(ChooseLocalSize(kDevice, {.required_local_size = Extent{3, 2, 1}}, {12, 12, 1}), (Extent{3, 2, 1}));
 }
 
+TEST(LocalSize, IsNonUniformOnlyWhereThatIsAllowedAndPays) {
+  const KernelAbi allows = {.allows_non_uniform_groups = true};
+  EXPECT_EQ(ChooseLocalSize(kDevice, {}, {10007, 1, 1}), (Extent{1, 1, 1}));
+  EXPECT_EQ(ChooseLocalSize(kDevice, allows, {10007, 1, 1}), (Extent{128, 1, 1}));
+  EXPECT_EQ(ChooseLocalSize(kDevice, allows, {7, 10007, 1}), (Extent{7, 16, 1}));
+  EXPECT_EQ(ChooseLocalSize(kDevice, allows, {10000, 1, 1}), (Extent{80, 1, 1}));
+  EXPECT_EQ(ChooseLocalSize(kDevice, allows, {13, 1, 1}), (Extent{13, 1, 1}));
+}
+
 }  // namespace
 }  // namespace heddle::ocl

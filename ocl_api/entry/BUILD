@@ -147,6 +147,7 @@ cc_library(
         "//ocl_api/core:printf_output",
         "//ocl_api/core:program",
         "//ocl_api/core:queue",
+        "//ocl_api/core:regions",
         "//ocl_api/core:sampler",
         "//platform/base:arithmetic",
         "//platform/os:clock",

@@ -28,6 +28,8 @@ constexpr cl_uint kMaxImageArguments = 128;
 
 // Constant buffers are ordinary buffers, and larger ones work. Programs allocate this much just because they may.
 constexpr uint64_t kAdvertisedConstantBytes = uint64_t{64} << 20;
+// Likewise for program-scope variables.
+constexpr size_t kAdvertisedVariableBytes = size_t{4} << 20;
 
 std::array<char, CL_UUID_SIZE_KHR> DriverUuid() {
   std::array<char, CL_UUID_SIZE_KHR> uuid{};
@@ -231,6 +233,11 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
       return reply.Array(SpirvSupportOf(target).capabilities);
     case CL_DEVICE_OPENCL_C_FEATURES:
       return reply.Array(WithVersion(target.c_features, kApiVersion));
+    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+      return reply.Value<cl_bool>(CL_TRUE);
+    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
+      return reply.Value<size_t>(kAdvertisedVariableBytes);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
@@ -309,7 +316,6 @@ Answer Images(const Device& device, cl_device_info name, const InfoReply& reply)
 Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply) {
   switch (name) {
     case CL_DEVICE_PIPE_SUPPORT:
-    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
       return reply.Value<cl_bool>(CL_FALSE);
     case CL_DEVICE_MAX_PIPE_ARGS:
@@ -321,9 +327,6 @@ Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply)
     case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
       return reply.Value<cl_uint>(0);
-    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
-    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
-      return reply.Value<size_t>(0);
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:

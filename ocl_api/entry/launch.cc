@@ -5,6 +5,7 @@
 #include "ocl_api/core/kernel.h"
 #include "ocl_api/core/launch_command.h"
 #include "ocl_api/core/local_size.h"
+#include "ocl_api/core/regions.h"
 #include "ocl_api/entry/api.h"
 #include "ocl_api/entry/enqueue.h"
 
@@ -40,14 +41,13 @@ cl_int CheckGrid(const TargetInfo& target, const LaunchHeader& header) {
   return CL_SUCCESS;
 }
 
-cl_int SetLocalSize(const hal::DeviceInfo& device, const KernelAbi& abi, const Extent& local_size,
-                    LaunchHeader& header) {
+cl_int CheckLocalSize(const hal::DeviceInfo& device, const KernelAbi& abi, const Extent& local_size,
+                      const Extent& global_size) {
   REQUIRE(local_size == abi.required_local_size.value_or(local_size), CL_INVALID_WORK_GROUP_SIZE);
   for (int d = 0; d < 3; ++d) {
     REQUIRE(local_size[d] <= device.max_local_size[d], CL_INVALID_WORK_ITEM_SIZE);
-    REQUIRE(local_size[d] > 0 && header.global_size[d] % local_size[d] == 0, CL_INVALID_WORK_GROUP_SIZE);
-    header.local_size[d] = local_size[d];
-    header.num_groups[d] = header.global_size[d] / local_size[d];
+    REQUIRE(local_size[d] > 0 && (abi.allows_non_uniform_groups || global_size[d] % local_size[d] == 0),
+            CL_INVALID_WORK_GROUP_SIZE);
   }
   REQUIRE(Volume(local_size) <= device.target.max_work_group_size, CL_INVALID_WORK_GROUP_SIZE);
   return CL_SUCCESS;
@@ -58,6 +58,13 @@ cl_int CheckLaunch(const Queue& queue, const Kernel& kernel, const NdRange& rang
   REQUIRE(kernel.On(queue.device()) != nullptr, CL_INVALID_PROGRAM_EXECUTABLE);
   REQUIRE(std::ranges::all_of(kernel.arguments(), &Kernel::Argument::is_set), CL_INVALID_KERNEL_ARGS);
   return range.dimensions >= 1 && range.dimensions <= 3 ? CL_SUCCESS : CL_INVALID_WORK_DIMENSION;
+}
+
+void SetLocalSize(const Extent& local_size, LaunchHeader& header) {
+  for (int d = 0; d < 3; ++d) {
+    header.local_size[d] = local_size[d];
+    header.num_groups[d] = (header.global_size[d] - 1) / local_size[d] + 1;
+  }
 }
 
 cl_int EnqueueKernel(cl_command_queue queue_handle, cl_kernel kernel_handle, cl_command_type type, const NdRange& range,
@@ -72,9 +79,13 @@ cl_int EnqueueKernel(cl_command_queue queue_handle, cl_kernel kernel_handle, cl_
   LaunchHeader header = range.Header();
   const hal::DeviceInfo& device = queue.device().info();
   PROPAGATE(CheckGrid(device.target, header));
-  const Extent local_size = range.local_size != nullptr ? range.Pad(range.local_size, 1)
-                                                        : ChooseLocalSize(device, *instance->abi, header.global_size);
-  PROPAGATE(SetLocalSize(device, *instance->abi, local_size, header));
+  const KernelAbi& abi = *instance->abi;
+  const Extent local_size =
+      range.local_size != nullptr ? range.Pad(range.local_size, 1) : ChooseLocalSize(device, abi, header.global_size);
+  PROPAGATE(CheckLocalSize(device, abi, local_size, header.global_size));
+  SetLocalSize(local_size, header);
+  // A kernel that cannot tell has no need of regions.
+  if (!IsUniform(header) && !abi.observes_groups && !abi.required_local_size) SetLocalSize({1, 1, 1}, header);
 
   auto command = std::make_unique<LaunchCommand>(queue);
   PROPAGATE(command->Prepare(kernel, *instance, header));

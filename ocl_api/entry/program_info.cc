@@ -89,7 +89,7 @@ cl_int GetProgramBuildInfo(cl_program program_handle, cl_device_id device_handle
     case CL_PROGRAM_BINARY_TYPE:
       return reply.Value<cl_program_binary_type>(BinaryType(state.binary.get()));
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-      return reply.Value<size_t>(0);
+      return reply.Value<size_t>(state.binary ? state.binary->variables.bytes : 0);
     default:
       return CL_INVALID_VALUE;
   }

@@ -28,6 +28,8 @@ cc_library(
     deps = [
         "//gpu_hw:product",
         "//isa_backend/abi:gen_kernel",
+        "//isa_backend/abi:program_binary",
+        "//isa_backend/abi:target_info",
         "//isa_backend/compiler",
         "//isa_backend/gen:listing",
         "//isa_backend/gen:targets",

@@ -65,6 +65,7 @@ absl::StatusOr<std::string> EmitZebin(const TargetInfo& target, const ProgramBin
 absl::Status ReplaceCode(const TargetInfo& target, std::string_view assembly, ProgramBinary& program) {
   RETURN_IF_ERROR(RequireOneKernel(program));
   program.bitcode.clear();
+  program.kernels.front().allows_non_uniform_groups = false;  // Those take code of their own.
   return ReplaceInstructions(target, assembly, program.native_code.front());
 }
 

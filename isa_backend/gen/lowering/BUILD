@@ -115,6 +115,7 @@ cc_library(
         "//isa_backend/abi:gen_kernel",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:kernel_code",
+        "//isa_backend/ir:initial_value",
         "//isa_backend/ir:primitives",
         "//platform/base:status_macros",
         "//third_party:abseil",

@@ -5,8 +5,9 @@
 
 #include "isa_backend/abi/kernel_code.h"
 #include "isa_backend/gen/lowering/native.h"
+#include "isa_backend/ir/initial_value.h"
 #include "isa_backend/ir/primitives.h"
-#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "platform/base/status_macros.h"
@@ -80,49 +81,16 @@ absl::StatusOr<uint32_t> Objects::Include(const llvm::GlobalVariable& constant) 
   return offset;
 }
 
-absl::Status Objects::WriteConstant(const llvm::Constant& value, uint64_t offset, const llvm::DataLayout& layout) {
-  const auto write = [&](const llvm::APInt& bits) {
-    llvm::StoreIntToMemory(bits, reinterpret_cast<uint8_t*>(&result_.constants[offset]),
-                           llvm::divideCeil(bits.getBitWidth(), 8));
-    return absl::OkStatus();
-  };
-  llvm::Type* type = value.getType();
-  if (value.isNullValue() || llvm::isa<llvm::UndefValue>(value)) return absl::OkStatus();
-  if (const auto* data = llvm::dyn_cast<llvm::ConstantDataSequential>(&value)) {
-    llvm::copy(data->getRawDataValues(), &result_.constants[offset]);
-    return absl::OkStatus();
-  }
-  if (type->isAggregateType() || type->isVectorTy()) {
-    auto* record = llvm::dyn_cast<llvm::StructType>(type);
-    for (unsigned i = 0; const llvm::Constant* element = value.getAggregateElement(i); ++i) {
-      const uint64_t position = record ? layout.getStructLayout(record)->getElementOffset(i)
-                                       : i * layout.getTypeAllocSize(element->getType());
-      RETURN_IF_ERROR(WriteConstant(*element, offset + position, layout));
-    }
-    return absl::OkStatus();
-  }
-  if (const auto* literal = llvm::dyn_cast<llvm::ConstantInt>(&value)) return write(literal->getValue());
-  if (const auto* literal = llvm::dyn_cast<llvm::ConstantFP>(&value))
-    return write(literal->getValue().bitcastToAPInt());
-
-  llvm::APInt displacement(64, 0);
-  llvm::GlobalValue* target = nullptr;
-  if (layout.getTypeSizeInBits(type) != 64 ||
-      !llvm::IsConstantOffsetFromGlobal(const_cast<llvm::Constant*>(&value), target, displacement, layout) ||
-      !llvm::isa<llvm::GlobalVariable>(target)) {
-    return absl::UnimplementedError("the initial value of a program-scope variable is neither a number nor an address");
-  }
-  ASSIGN_OR_RETURN(const uint32_t start, Include(*llvm::cast<llvm::GlobalVariable>(target)));
-  result_.constant_pointers.push_back(offset);
-  return write(displacement + start);
-}
-
 absl::Status Objects::LayOutConstants(llvm::Function& kernel) {
+  const auto relocate = [&](const llvm::GlobalVariable& target, uint64_t pointer_offset) -> absl::StatusOr<uint64_t> {
+    result_.constant_pointers.push_back(pointer_offset);
+    return Include(target);
+  };
   for (llvm::GlobalVariable& constant : kernel.getParent()->globals()) {
     constant.removeDeadConstantUsers();
     if (constant.use_empty() || !constant.hasInitializer()) continue;
     ASSIGN_OR_RETURN(const uint32_t offset, Include(constant));
-    RETURN_IF_ERROR(WriteConstant(*constant.getInitializer(), offset, kernel.getDataLayout()));
+    RETURN_IF_ERROR(ir::WriteInitialValue(constant, offset, result_.constants, relocate));
   }
   return absl::OkStatus();
 }

@@ -35,7 +35,6 @@ class Objects {
   void PushArguments(llvm::Function& kernel);
 
  private:
-  absl::Status WriteConstant(const llvm::Constant& value, uint64_t offset, const llvm::DataLayout& layout);
   absl::StatusOr<uint32_t> Include(const llvm::GlobalVariable& constant);
 
   const hw::Generation& generation_;

@@ -1,0 +1,174 @@
+// The parts of OpenCL C 2.0 and 3.0 that need the runtime's help.
+#include "absl/strings/str_cat.h"
+#include "testing/device/fixture.h"
+
+namespace heddle {
+namespace {
+
+using testing::HasSubstr;
+
+class Language : public DeviceTest {
+ protected:
+  // Runs `kernel void NAME(global int*)`.
+  Ints Run(cl_program program, const char* name, size_t results, const Sizes& global = {1}, const Sizes& local = {},
+           const Sizes& offset = {}) {
+    cl_kernel kernel = clCreateKernel(program, name, nullptr);
+    cl_mem out = Upload(Ints(results));
+    SetArguments(kernel, out);
+    EXPECT_CL(Launch(kernel, global, local, offset));
+    EXPECT_CL(clReleaseKernel(kernel));
+    return Download(out);
+  }
+};
+
+TEST_F(Language, VariablesAreSharedByKernelsAndVariantsUntilTheNextBuild) {
+  cl_program program = Build(R"(
+    global int total = 5;
+    global char zeros[3000];
+    kernel void add(global int* out) { atomic_add(&total, get_local_size(0)); zeros[2999] = 1; }
+    kernel void get(global int* out) { static global int calls; out[0] = total; out[1] = zeros[2999] + calls++; })",
+                             "-cl-std=CL3.0");
+  EXPECT_GE(Query<size_t>(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE), 3008);
+  EXPECT_EQ(Run(program, "get", 2), (Ints{5, 0}));
+  Run(program, "add", 1, {8}, {4});
+  Run(program, "add", 1, {5}, {3});
+  EXPECT_EQ(Run(program, "get", 2), (Ints{5 + 8 * 4 + 3 * 3 + 2 * 2, 2}));
+  ASSERT_CL(clBuildProgram(program, 0, nullptr, "-cl-std=CL3.0", nullptr, nullptr));
+  EXPECT_EQ(Run(program, "get", 2), (Ints{5, 0}));
+}
+
+TEST_F(Language, VariablesHoldAddressesOfEachOtherAndOfConstants) {
+  cl_program program = Build(R"(
+    int numbers[] = {10, 11, 12};
+    constant int table[] = {20, 21};
+    const int fixed[] = {30, 31};
+    struct Node { char tag; struct Node* next; int3 value; } ring[2] = {{1, ring + 1, 40}, {2, ring, 41}};
+    constant int* chosen = table + 1;
+    global int* constant alias = &numbers[2];
+    constant char* text;
+    const int* later;
+    kernel void set(global int* out) { ++*alias; text = "abc"; later = fixed + 1; ring[0].next->next->value.z = 42; }
+    kernel void get(global int* out) {
+      out[0] = numbers[2], out[1] = *chosen, out[2] = chosen == &table[1], out[3] = text[1], out[4] = *later;
+      out[5] = ring[0].value.z, out[6] = ring[0].next->value.y, out[7] = to_global(later) != 0;
+    })",
+                             "-cl-std=CL2.0");
+  Run(program, "set", 1);
+  EXPECT_EQ(Run(program, "get", 8), (Ints{13, 21, 1, 'b', 31, 42, 41, 1}));
+}
+
+TEST_F(Language, TooManyBytesOfVariablesAreRefused) {
+  cl_program program = Source("global char huge[2000000000]; kernel void k() { ++huge[0]; }");
+  EXPECT_EQ(clBuildProgram(program, 0, nullptr, "-cl-std=CL3.0", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
+  EXPECT_THAT(BuildLog(program), HasSubstr("with 'huge' the program-scope variables take 2000000000 bytes"));
+}
+
+TEST_F(Language, Version2HasBlocksAndInitialisedAtomics) {
+  cl_program program = Build(R"(
+    atomic_int counter = ATOMIC_VAR_INIT(7);
+    int* keeps_addresses;
+    int (^const twice)(int) = ^(int x) { return 2 * x; };
+    kernel void k(global int* out) {
+      const int step = out[0] + 3;
+      int (^next)(void) = ^{ return atomic_fetch_add(&counter, step); };
+      out[0] = next();
+      out[1] = twice(next());
+    })",
+                             "-cl-std=CL2.0");
+  EXPECT_EQ(Run(program, "k", 2), (Ints{7, 20}));
+}
+
+constexpr char kDescribeRange[] = R"(
+  kernel void k(global int* out) {
+    out += 20 * get_global_linear_id();
+    for (int d = 0; d < 3; ++d) {
+      *out++ = get_global_id(d) - get_global_offset(d), *out++ = get_global_size(d), *out++ = get_num_groups(d);
+      *out++ = get_group_id(d) * get_enqueued_local_size(d) + get_local_id(d), *out++ = get_local_size(d);
+      *out++ = get_global_offset(d);
+    }
+    *out++ = work_group_reduce_add(1);
+    *out = get_enqueued_num_sub_groups() == (24 + get_max_sub_group_size() - 1) / get_max_sub_group_size();
+  })";
+
+Ints DescribeRange(const Sizes& global, const Sizes& local, const Sizes& offset) {
+  std::vector<size_t> facts;
+  for (size_t linear = 0; linear < global[0] * global[1] * global[2]; ++linear) {
+    size_t group_items = 1;
+    for (size_t d = 0, rest = linear; d < 3; rest /= global[d++]) {
+      const size_t id = rest % global[d];
+      const size_t size = std::min(local[d], global[d] - id / local[d] * local[d]);
+      facts.insert(facts.end(), {id, global[d], (global[d] + local[d] - 1) / local[d], id, size, offset[d]});
+      group_items *= size;
+    }
+    facts.insert(facts.end(), {group_items, 1});
+  }
+  return {facts.begin(), facts.end()};
+}
+
+TEST_F(Language, TheLastGroupsOfARangeMayBeSmaller) {
+  const Sizes local = {4, 3, 2}, offset = {5, 0, 9};
+  for (const char* attribute : {"", "__attribute__((reqd_work_group_size(4, 3, 2)))"}) {
+    cl_program program = Build(absl::StrCat(attribute, kDescribeRange), "-cl-std=CL3.0");
+    for (const Sizes& global : {Sizes{9, 8, 5}, Sizes{8, 3, 4}, Sizes{3, 6, 1}}) {
+      const Ints expected = DescribeRange(global, local, offset);
+      EXPECT_EQ(Run(program, "k", expected.size(), global, local, offset), expected) << attribute << global[0];
+    }
+  }
+}
+
+TEST_F(Language, GroupsAreUniformBeforeVersion2AndOnRequest) {
+  for (const char* options : {"", "-cl-std=CL3.0 -cl-uniform-work-group-size"}) {
+    cl_program program = Build("kernel void k(global int* p) { p[get_global_id(0)] = get_local_size(0); }", options);
+    cl_kernel kernel = Create(clCreateKernel, program, "k");
+    SetArguments(kernel, Upload(Ints(7)));
+    EXPECT_EQ(Launch(kernel, {7}, {2}), CL_INVALID_WORK_GROUP_SIZE);
+    EXPECT_EQ(Run(program, "k", 1009, {1009}), Ints(1009, 1));
+  }
+}
+
+TEST_F(Language, APrimeRangeGetsLargeGroupsAndOneEvent) {
+  cl_kernel kernel = BuildKernel("kernel void k(global int* p) { atomic_inc(p + get_group_id(0)); }", "-cl-std=CL2.0");
+  const size_t items = 1009;
+  cl_mem counts = Upload(Ints(items));
+  SetArguments(kernel, counts);
+  cl_command_queue profiled = Create(clCreateCommandQueue, context, device, CL_QUEUE_PROFILING_ENABLE);
+  cl_event* event = NewEvent();
+  ASSERT_CL(clEnqueueNDRangeKernel(profiled, kernel, 1, nullptr, &items, nullptr, 0, nullptr, event));
+  ASSERT_CL(clWaitForEvents(1, event));
+  const Ints sizes = Download(counts);
+  EXPECT_GE(sizes[0], 64);
+  EXPECT_EQ(std::reduce(sizes.begin(), sizes.end()), items);
+  const auto time = [&](cl_profiling_info name) { return Query<cl_ulong>(clGetEventProfilingInfo, *event, name); };
+  EXPECT_LE(time(CL_PROFILING_COMMAND_SUBMIT), time(CL_PROFILING_COMMAND_START));
+  EXPECT_LT(time(CL_PROFILING_COMMAND_START), time(CL_PROFILING_COMMAND_END));
+}
+
+TEST_F(Language, SubGroupsMoveImageBlocksOfEachElementSize) {
+  const cl_image_format format = {CL_R, CL_UNSIGNED_INT32};
+  const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 32, 3};
+  Ints texels = Iota(96);
+  for (int& texel : texels) texel = texel * 0x01010101 + 0x10000;
+  cl_mem in = Create(clCreateImage, context, CL_MEM_COPY_HOST_PTR, &format, &shape, texels.data());
+  for (const auto& [suffix, bytes] : {std::pair("uc", 1), {"us", 2}, {"ui", 4}, {"ul", 8}}) {
+    // Each lane passes its two elements to its neighbour.
+    cl_kernel kernel = BuildKernel(absl::StrCat(
+        "__attribute__((intel_reqd_sub_group_size(8))) kernel void k(image2d_t in, write_only image2d_t out) {",
+        "intel_sub_group_block_write_", suffix, "2(out, (int2)(0, 0), intel_sub_group_shuffle_xor(",
+        "intel_sub_group_block_read_", suffix, "2(in, (int2)(4, 1)), 1)); }"));
+    Ints result(96), expected(96);
+    cl_mem out = Create(clCreateImage, context, CL_MEM_COPY_HOST_PTR, &format, &shape, result.data());
+    SetArguments(kernel, in, out);
+    ASSERT_CL(Launch(kernel, {8}, {8}));
+    ASSERT_CL(clEnqueueReadImage(queue, out, CL_TRUE, Sizes(3).data(), Sizes{32, 3, 1}.data(), 0, 0, result.data(), 0,
+                                 nullptr, nullptr));
+    for (size_t row = 0; row < 2; ++row) {
+      for (int at = 0; at < 8 * bytes; ++at) {
+        reinterpret_cast<char*>(&expected[row * 32])[at] = reinterpret_cast<char*>(&texels[row * 32 + 33])[at ^ bytes];
+      }
+    }
+    EXPECT_EQ(result, expected) << suffix;
+  }
+}
+
+}  // namespace
+}  // namespace heddle
