@@ -37,6 +37,8 @@ struct Workarounds {
   bool narrow_bit_field_insert = false;  // and so do bfi1 and bfi2.
   // The second and fourth groups of eight channels use acc1 implicitly, which holds no dwords.
   bool accumulator_follows_channels = false;
+  // Before it uses local memory, a thread must copy the high word of r0.0, which says where its group's is, to sr0.1.
+  bool copies_local_memory_index = false;
 };
 
 // A value for a register of the render engine.

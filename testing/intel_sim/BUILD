@@ -1,4 +1,4 @@
-"""Intel's own driver on the simulator, so that the simulator is checked by code that others wrote."""
+"""Intel's and Mesa's drivers on the simulator, so that the simulator is checked by code that others wrote."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_test")
 
@@ -68,6 +68,40 @@ cc_binary(
         ("hang", ":client", "*AWildStore*", []),
         ("quick_piglit", ":piglit", QUICK_TESTS, []),
         ("full_piglit", ":piglit", PROGRAM_TESTS, ["manual"]),  # ./dev intel-piglit
+    ]
+]
+
+cc_binary(
+    name = "mesa_client",
+    testonly = True,
+    srcs = [
+        "mesa_driver.cc",
+        "mesa_driver.h",
+        "mesa_test.cc",
+    ],
+    deps = [
+        "//third_party:abseil",
+        "//third_party:gtest_main",
+        "//third_party:opengl",
+    ],
+)
+
+[
+    sh_test(
+        name = "%s_mesa_test" % device,
+        timeout = "short",
+        srcs = ["//tools:heddle-sim"],
+        args = [
+            "--device=" + device,
+            "--",
+            "$(location :mesa_client)",
+        ],
+        data = [":mesa_client"],
+        env = {"MESA_SHADER_CACHE_DISABLE": "true"},
+    )
+    for device in [
+        "ivb",
+        "hsw",
     ]
 ]
 

@@ -26,6 +26,7 @@ cc_library(
 cc_binary(
     name = "libheddle-sim.so",
     srcs = ["preload.cc"],
+    copts = ["-isystem/usr/include/libdrm"],
     linkopts = [
         "-Wl,--version-script=$(location preload.lds)",
         "-Wl,-z,defs",

@@ -1,11 +1,13 @@
-// The library that heddle-sim preloads. It stands in for the C library's open and ioctl, so that the first render node
-// is a simulated one and real ones are out of sight.
+// The library that heddle-sim preloads. It stands in for the C library's open and ioctl, and for libdrm's list of
+// devices, so that the first render node is a simulated one and real ones are out of sight.
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <xf86drm.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
@@ -39,6 +41,11 @@ std::optional<FileId> IdOf(int descriptor) {
   return fstat(descriptor, &status) == 0 ? std::optional(FileId(status.st_dev, status.st_ino)) : std::nullopt;
 }
 
+const hw::Product* ProductFromEnvironment() {
+  const char* name = std::getenv(kDeviceVariable);
+  return name ? hw::FindProduct(name) : nullptr;
+}
+
 gen::sim::Options OptionsFromEnvironment() {
   const char* stats_path = std::getenv(kStatsVariable);
   return {.execute = std::getenv(kNoExecuteVariable) == nullptr,
@@ -56,8 +63,7 @@ class Nodes {
   }
 
   int Open(int flags) {
-    const char* name = std::getenv(kDeviceVariable);
-    const hw::Product* product = name ? hw::FindProduct(name) : nullptr;
+    const hw::Product* product = ProductFromEnvironment();
     if (product == nullptr) return Fail(ENODEV);
     static task::Pool& pool = task::Pool::Create(os::DescribeHostMachine().usable_cores);
     const std::lock_guard lock(mutex_);
@@ -109,6 +115,25 @@ int OpenAt(int directory, const char* path, int flags, mode_t mode) {
   return kOriginal(directory, path, flags, mode);
 }
 
+// What libdrm would find in sysfs, in the one allocation that drmFreeDevice frees.
+drmDevice* DescribeDevice(const hw::Product& product) {
+  struct Description {
+    drmDevice device;
+    drmPciBusInfo bus;
+    drmPciDeviceInfo ids;
+    char* nodes[DRM_NODE_MAX];
+    char paths[DRM_NODE_MAX][kSimulatedNode.size() + 1];
+  };
+  auto* all = static_cast<Description*>(std::calloc(1, sizeof(Description)));
+  if (all == nullptr) return nullptr;
+  std::ranges::copy(all->paths, all->nodes);
+  kSimulatedNode.copy(all->paths[DRM_NODE_RENDER], kSimulatedNode.size());
+  all->bus.dev = 2;
+  all->ids = {.vendor_id = hw::kIntelVendorId, .device_id = product.pci_ids[0]};
+  all->device = {all->nodes, 1 << DRM_NODE_RENDER, DRM_BUS_PCI, {&all->bus}, {&all->ids}};
+  return &all->device;
+}
+
 }  // namespace
 
 // The C library declares some of these as variadic. On x86-64 such arguments arrive as named ones do.
@@ -142,6 +167,18 @@ int Ioctl(int descriptor, uint64_t request, void* argument) {
   }
   static auto* const kOriginal = Original<int(int, uint64_t, ...)>("ioctl");
   return kOriginal(descriptor, request, argument);
+}
+
+extern "C" int drmGetDevices2(uint32_t /*flags*/, drmDevicePtr devices[], int max_devices) {
+  const hw::Product* product = ProductFromEnvironment();
+  if (product == nullptr || devices == nullptr) return product != nullptr;
+  if (max_devices == 0) return 0;
+  return (devices[0] = DescribeDevice(*product)) ? 1 : -ENOMEM;
+}
+
+extern "C" int drmGetDevice2(int fd, uint32_t flags, drmDevicePtr* device) {
+  if (Nodes::Get().Find(fd) == nullptr) return -ENODEV;
+  return std::min(drmGetDevices2(flags, device, 1), 0);
 }
 
 }  // namespace heddle::tools

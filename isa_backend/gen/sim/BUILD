@@ -143,6 +143,8 @@ cc_library(
         "gem_objects.cc",
         "gem_objects.h",
         "simulated_i915.cc",
+        "submission.cc",
+        "submission.h",
     ],
     hdrs = ["simulated_i915.h"],
     visibility = [

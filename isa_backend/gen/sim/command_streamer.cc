@@ -9,6 +9,15 @@
 #include "platform/base/status_macros.h"
 
 namespace heddle::gen::sim {
+namespace {
+
+// A graphics driver sets up the 3D pipeline even if it never draws. Drawing itself is refused.
+bool SetsOnly3dState(uint32_t header) {
+  constexpr uint32_t kVertexStatistics = 0x680b;
+  return header >> 24 == 0x78 || header >> 24 == 0x79 || header >> 16 == kVertexStatistics;
+}
+
+}  // namespace
 
 absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) {
   memory_ = &memory;
@@ -16,8 +25,11 @@ absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) 
   for (next_ = address; next_;) {
     address = *next_;
     ASSIGN_OR_RETURN(command_, memory.Dwords("the batch", address, 1));
-    absl::Status status =
-        RunOneOf<hw::PipeControl, hw::MediaStateFlush, hw::MediaInterfaceDescriptorLoad, hw::GpgpuWalker, hw::Noop,
+    if (SetsOnly3dState(command_[0])) {
+      *next_ += hw::Header::DwordsOf(command_[0]) * sizeof(uint32_t);
+      continue;
+    }
+    absl::Status status = RunOneOf<hw::PipeControl, hw::MediaStateFlush, hw::MediaInterfaceDescriptorLoad, hw::GpgpuWalker, hw::Noop,
                  hw::BatchBufferEnd, hw::BatchBufferStart, hw::LoadRegisterImmediate, hw::LoadRegisterRegister,
                  hw::Math, hw::StoreRegisterMemory, hw::LoadRegisterMemory, hw::MediaCurbeLoad, hw::SemaphoreWait,
                  hw::ArbitrationCheck, hw::PipelineSelect, hw::StateBaseAddress, hw::MediaVfeState, hw::StateSip,

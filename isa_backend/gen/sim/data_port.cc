@@ -16,15 +16,17 @@ bool IsStateless(const Request& request) {
   return request.surface == kStatelessSurface || request.surface == kIncoherentStatelessSurface;
 }
 
+bool IsScattered(const Request& request) { return request.operation == Operation::kScatteredBytes || request.operation == Operation::kScattered; }
+
 // Of a message that gives each lane an address, as its header adds to them and masks them.
 class Lanes {
  public:
   explicit Lanes(const Exchange& exchange)
-      : addresses_(exchange.body.data()), is_wide_(exchange.request.a64), enabled_(exchange.lanes) {
+      : addresses_(exchange.body.data()), is_wide_(exchange.request.a64), enabled_(exchange.lanes), unit_(exchange.request.operation == Operation::kScattered ? 4 : 1) {
     if (exchange.header == nullptr) return;
     if (IsStateless(exchange.request)) base_ = exchange.header[kScratchDword] & kScratchOffsetMask;
-    if (exchange.request.operation == Operation::kScatteredBytes) {
-      base_ += exchange.header[2];
+    if (IsScattered(exchange.request)) {
+base_ += exchange.header[2] * unit_;
     } else {
       enabled_ &= exchange.header[kLaneMaskDword];
     }
@@ -32,21 +34,22 @@ class Lanes {
 
   uint32_t enabled() const { return enabled_; }
   uint64_t AddressOf(uint32_t lane) const {
-    return is_wide_ ? reinterpret_cast<const uint64_t*>(addresses_)[lane] : base_ + addresses_[lane];
+    return is_wide_ ? reinterpret_cast<const uint64_t*>(addresses_)[lane] : base_ + addresses_[lane] * unit_;
   }
 
  private:
   const uint32_t* addresses_;
   bool is_wide_;
   uint32_t enabled_;
-  uint32_t base_ = 0;
+  uint32_t unit_;
+uint32_t base_ = 0;
 };
 
 Surface* SurfaceForLanes(const Exchange& exchange) {
   const Request& request = exchange.request;
   const bool is_gen7 = exchange.thread.shared->launch.generation().id < hw::GenerationId::kGen8;
-  if (is_gen7 && IsStateless(request) && (request.operation != Operation::kScatteredBytes || !request.header)) {
-    exchange.thread.Fail("on Gen7 only scattered bytes with a header may be stateless");
+  if (is_gen7 && IsStateless(request) && (!IsScattered(request) || !request.header)) {
+    exchange.thread.Fail("on Gen7 only scattered messages with a header may be stateless");
     return nullptr;
   }
   return exchange.surfaces().BufferOf(exchange.thread, request);

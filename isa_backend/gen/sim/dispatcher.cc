@@ -90,14 +90,14 @@ absl::StatusOr<const Kernel*> Dispatcher::KernelOf(const Launch& launch) {
   RETURN_IF_ERROR(launch.HeapDwords("the kernel", launch.heaps.instruction, offset, 1).status());
   const Placement& object = *launch.memory.Find(address, 1);
   const std::span<const std::byte> code(object.At(address), object.host + object.bytes);
-  if (const auto known = kernels_.find(address); known != kernels_.end() && known->second->Matches(code, offset)) {
+  if (const auto known = kernels_.find(code.data()); known != kernels_.end() && known->second->Matches(code, offset)) {
     return known->second.get();
   }
   if (cached_steps_ > kMaxCachedSteps) {
     kernels_.clear();
     cached_steps_ = 0;
   }
-  const auto& kernel = kernels_[address] = std::make_unique<Kernel>(*launch.product.generation, code, offset);
+  const auto& kernel = kernels_[code.data()] = std::make_unique<Kernel>(*launch.product.generation, code, offset);
   cached_steps_ += kernel->steps().size();
   return kernel.get();
 }

@@ -33,7 +33,7 @@ class Dispatcher {
 
   const Options& options_;
   task::Pool& pool_;
-  absl::flat_hash_map<uint64_t, std::unique_ptr<Kernel>> kernels_;  // By address.
+  absl::flat_hash_map<const std::byte*, std::unique_ptr<Kernel>> kernels_;  // By where the host has the code.
   size_t cached_steps_ = 0;
   std::vector<GroupStorage> storage_;
 };

@@ -145,7 +145,7 @@ TEST(RefusalTest, BadSubmissionsLeaveTheContextAlive) {
   using Objects = std::span<drm_i915_gem_exec_object2>;
   const std::pair<void (*)(drm_i915_gem_execbuffer2&, Objects), int> kCases[] = {
       {[](auto&, Objects objects) { objects[0].handle = 99; }, ENOENT},
-      {[](auto&, Objects objects) { objects[0].flags = 0; }, EINVAL},
+      {[](auto&, Objects objects) { objects[0].offset = uint64_t{1} << 47; }, EINVAL},
       {[](auto&, Objects objects) { objects[0].offset += 64; }, EINVAL},
       {[](auto&, Objects objects) { objects[0].offset = objects[1].offset + 4096; }, EINVAL},
       {[](auto&, Objects objects) { objects[0].offset = uint64_t{1} << 32; }, EINVAL},

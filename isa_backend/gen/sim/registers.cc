@@ -30,8 +30,8 @@ constexpr FileLayout kFiles[] = {
 absl::StatusOr<uint32_t> OffsetOf(const Operand& operand, uint32_t span) {
   const FileLayout* layout = std::ranges::find(kFiles, operand.file, &FileLayout::file);
   if (layout == std::end(kFiles)) return absl::UnimplementedError("an operand's register file is not modelled");
-  // Only the dispatch masks in sr0.2 and sr0.3 are.
-  if (operand.file == File::kState && operand.byte < 8) {
+  // Only the index of local memory in sr0.1 and the dispatch masks in sr0.2 and sr0.3 are.
+  if (operand.file == File::kState && operand.byte < 4) {
     return absl::UnimplementedError("a thread's place in the hardware is not modelled");
   }
   const uint32_t offset = operand.number * layout->register_bytes + operand.byte;

@@ -21,6 +21,7 @@ inline constexpr uint32_t kScratchOffsetMask = ~0x3ffU;
 inline constexpr uint32_t kLaneMaskDword = 7;  // Of a header.
 // Any would do. It is not zero, so that a barrier message shows whether it was copied from r0.
 inline constexpr uint32_t kBarrierId = 5 << 24;
+inline constexpr uint32_t kLocalMemoryIndex = 3;  // Likewise. It comes in bits 27:24 of r0.0.
 
 // What one work-group at a time shares.
 struct SharedFunctions {

@@ -16,8 +16,7 @@
 #include "isa_backend/gen/sim/command_streamer.h"
 #include "isa_backend/gen/sim/dispatcher.h"
 #include "isa_backend/gen/sim/gem_objects.h"
-#include "platform/base/status_macros.h"
-#include "platform/os/mapping.h"
+#include "isa_backend/gen/sim/submission.h"
 
 namespace heddle::gen::sim {
 namespace {
@@ -71,7 +70,16 @@ class SimulatedI915 final : public drm::I915 {
       case DRM_IOCTL_I915_GEM_MMAP_OFFSET: return objects_.TellOffset(as);
       // Each starts with a handle. Objects are always idle and coherent, and tiling matters only to the aperture.
       case DRM_IOCTL_I915_GEM_WAIT: case DRM_IOCTL_I915_GEM_SET_DOMAIN: case DRM_IOCTL_I915_GEM_SET_TILING:
+      case DRM_IOCTL_I915_GEM_SET_CACHING:
+        
         return objects_.Find(*static_cast<uint32_t*>(argument)) ? 0 : ENOENT;
+      case DRM_IOCTL_I915_GEM_BUSY: return Answer(as, &drm_i915_gem_busy::busy, 0);
+      case DRM_IOCTL_I915_GEM_MADVISE: return Answer(as, &drm_i915_gem_madvise::retained, 1);
+      case DRM_IOCTL_I915_GEM_GET_TILING: return Answer(as, &drm_i915_gem_get_tiling::swizzle_mode, I915_BIT_6_SWIZZLE_NONE);
+      case DRM_IOCTL_I915_GEM_GET_APERTURE: return TellAperture(as);
+      // A batch has ended before anybody can wait for it.
+      case DRM_IOCTL_SYNCOBJ_CREATE: return static_cast<drm_syncobj_create&>(as).handle = ++last_sync_object_, 0;
+      case DRM_IOCTL_SYNCOBJ_WAIT: case DRM_IOCTL_SYNCOBJ_DESTROY: return 0;
       case DRM_IOCTL_I915_GEM_EXECBUFFER2: case DRM_IOCTL_I915_GEM_EXECBUFFER2_WR: return Submit(as);
       default: return EINVAL;
     }
@@ -104,21 +112,36 @@ class SimulatedI915 final : public drm::I915 {
   void AddContext(uint32_t id) { contexts_.emplace(id, Context{CommandStreamer(product_, options_, dispatcher_)}); }
 
   int GetParameter(const drm_i915_getparam& request) const {
+    const bool knows_topology = product_.generation->id >= hw::GenerationId::kGen75;
     const auto answer = [&](int value) { return *request.value = value, 0; };
     // clang-format off
     switch (request.param) {
       case I915_PARAM_CHIPSET_ID: return answer(product_.pci_ids[0]);
       case I915_PARAM_REVISION: return answer(RevisionOf(product_));
-      case I915_PARAM_EU_TOTAL: return answer(product_.Eus());
-      case I915_PARAM_SUBSLICE_TOTAL: return answer(product_.subslices);
+      case I915_PARAM_EU_TOTAL: return knows_topology ? answer(product_.Eus()) : ENODEV;
+      case I915_PARAM_SUBSLICE_TOTAL: return knows_topology ? answer(product_.subslices) : ENODEV;
       case I915_PARAM_CS_TIMESTAMP_FREQUENCY: return answer(product_.timestamp_hz);
       case I915_PARAM_HAS_EXEC_SOFTPIN: case I915_PARAM_HAS_EXECBUF2: case I915_PARAM_HAS_WAIT_TIMEOUT:
-      case I915_PARAM_HAS_LLC:
+      case I915_PARAM_HAS_LLC: case I915_PARAM_HAS_EXEC_NO_RELOC: case I915_PARAM_MMAP_VERSION:
         return answer(1);
+      case I915_PARAM_CMD_PARSER_VERSION: return answer(hw::HasWideAddresses(*product_.generation) ? 0 : 10);
       case I915_PARAM_HAS_SCHEDULER: return answer(0);
       default: return EINVAL;
     }
     // clang-format on
+  }
+
+  // To a question that has the same answer for every object.
+  template <typename Request>
+  int Answer(Argument argument, uint32_t Request::* member, uint32_t value) const {
+    Request& request = argument;
+    request.*member = value;
+    return objects_.Find(request.handle) ? 0 : ENOENT;
+  }
+
+  int TellAperture(drm_i915_gem_get_aperture& request) const {
+    request.aper_size = request.aper_available_size = uint64_t{1} << std::min(product_.generation->address_bits, 32U);
+    return 0;
   }
 
   int ReadRegister(drm_i915_reg_read& request) const {
@@ -165,59 +188,17 @@ class SimulatedI915 final : public drm::I915 {
     return 0;
   }
 
-  absl::StatusOr<Placement> Place(const drm_i915_gem_exec_object2& entry) const {
-    const auto refuse = [&](const char* problem) {
-      return absl::InvalidArgumentError(absl::StrFormat("object %d at %#x %s", entry.handle, entry.offset, problem));
-    };
-    const GemObjects::Object* object = objects_.Find(entry.handle);
-    if (object == nullptr) return absl::NotFoundError(absl::StrFormat("there is no object %d", entry.handle));
-    if ((entry.flags & EXEC_OBJECT_PINNED) == 0 || entry.relocation_count != 0) {
-      return refuse("is not soft-pinned, and relocations are not modelled");
-    }
-    if (entry.offset % os::kPageBytes != 0 || entry.offset != drm::CanonicalAddress(entry.offset)) {
-      return refuse("is not at the canonical address of a page");
-    }
-    const uint64_t address = drm::PlainAddress(entry.offset);
-    const uint32_t bits = entry.flags & EXEC_OBJECT_SUPPORTS_48B_ADDRESS ? product_.generation->address_bits : 32;
-    if (address + object->bytes > uint64_t{1} << bits) return refuse("lies past the addresses that its flags allow");
-    return Placement{address, object->bytes, object->data, entry.handle};
-  }
-
-  struct Submission {
-    AddressSpace memory;
-    uint64_t batch;
-  };
-
-  absl::StatusOr<Submission> Prepare(const drm_i915_gem_execbuffer2& request) const {
-    constexpr uint64_t kKnownFlags =
-        I915_EXEC_RENDER | I915_EXEC_NO_RELOC | I915_EXEC_HANDLE_LUT | I915_EXEC_BATCH_FIRST;
-    if (request.flags & ~kKnownFlags) {
-      return absl::InvalidArgumentError(absl::StrFormat("flags %#x are not modelled", request.flags & ~kKnownFlags));
-    }
-    if (request.buffer_count == 0) return absl::InvalidArgumentError("there is no batch");
-    std::vector<Placement> extents;
-    extents.reserve(request.buffer_count);
-    for (const auto& entry :
-         std::span(reinterpret_cast<const drm_i915_gem_exec_object2*>(request.buffers_ptr), request.buffer_count)) {
-      ASSIGN_OR_RETURN(extents.emplace_back(), Place(entry));
-    }
-    const Placement batch = request.flags & I915_EXEC_BATCH_FIRST ? extents.front() : extents.back();
-    const uint64_t start = batch.address + request.batch_start_offset;
-    if ((request.batch_start_offset | request.batch_len) % 8 != 0 || !batch.Contains(start, request.batch_len)) {
-      return absl::InvalidArgumentError("the batch's offset and length are not multiples of 8 within its object");
-    }
-    ASSIGN_OR_RETURN(AddressSpace memory, AddressSpace::Create(std::move(extents)));
-    return Submission{std::move(memory), start};
-  }
-
   int Submit(const drm_i915_gem_execbuffer2& request) {
     const auto found = contexts_.find(i915_execbuffer2_get_context_id(request));
     if (found == contexts_.end()) return ENOENT;
     Context& context = found->second;
-    const absl::StatusOr<Submission> submission = Prepare(request);
+    const absl::StatusOr<Submission> submission =
+        Submission::Prepare(*product_.generation, objects_, request, submissions_++);
     if (!submission.ok()) {
       options_.log(absl::StrFormat("submission refused: %s", submission.status().message()));
-      return absl::IsNotFound(submission.status()) ? ENOENT : EINVAL;
+      return absl::IsNotFound(submission.status())            ? ENOENT
+             : absl::IsResourceExhausted(submission.status()) ? ENOSPC
+                                                              : EINVAL;
     }
     if (!context.hung) {
       const absl::Status status = context.streamer.Run(submission->memory, submission->batch);
@@ -240,6 +221,8 @@ class SimulatedI915 final : public drm::I915 {
   Dispatcher dispatcher_;
   absl::node_hash_map<uint32_t, Context> contexts_;
   uint32_t last_context_ = 0;
+  uint32_t last_sync_object_ = 0;
+  uint64_t submissions_ = 0;
 };
 
 }  // namespace

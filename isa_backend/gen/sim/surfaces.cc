@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_format.h"
 #include "isa_backend/gen/sim/kernel.h"
+#include "isa_backend/gen/sim/shared_functions.h"
 #include "platform/drm/i915.h"
 
 namespace heddle::gen::sim {
@@ -53,9 +54,23 @@ Surface* Surfaces::Find(Thread& thread, uint8_t index) {
   return &*bound_[index];
 }
 
+Surface* Surfaces::LocalMemoryOf(Thread& thread, const Request& request) {
+  const hw::Generation& generation = launch_.generation();
+  const bool is_block = request.operation == Operation::kBlock || request.operation == Operation::kUnalignedBlock;
+  if (is_block && generation.id < hw::GenerationId::kGen11) {
+    thread.Fail("local memory takes no block messages before Gen11");
+  } else if (generation.workarounds.copies_local_memory_index && local_memory_.bytes != 0 &&
+             (thread.registers.Get<uint32_t>(kStateAt + 4) >> 8 & 0xf) != kLocalMemoryIndex) {
+    thread.Fail("sr0.1 does not have the index of the group's local memory");
+  } else {
+    return &local_memory_;
+  }
+  return nullptr;
+}
+
 Surface* Surfaces::BufferOf(Thread& thread, const Request& request) {
   if (request.a64) return &flat_;
-  if (request.surface == kLocalMemorySurface) return &local_memory_;
+  if (request.surface == kLocalMemorySurface) return LocalMemoryOf(thread, request);
   if (request.operation == Operation::kScratchBlock || request.surface == kStatelessSurface ||
       request.surface == kIncoherentStatelessSurface) {
     return &general_heap_;

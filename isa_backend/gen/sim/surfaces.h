@@ -55,7 +55,8 @@ class Surfaces {
   const std::string& first_out_of_bounds() const { return first_out_of_bounds_; }
 
  private:
-  Surface* Find(Thread& thread, uint8_t index);
+  Surface* LocalMemoryOf(Thread& thread, const Request& request);
+Surface* Find(Thread& thread, uint8_t index);
   absl::StatusOr<Surface> Load(uint8_t index) const;
   std::byte* LocateSlowly(Thread& thread, Surface& surface, uint64_t offset, uint32_t bytes, uint32_t alignment);
 
