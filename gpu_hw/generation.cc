@@ -71,7 +71,8 @@ constexpr Generation kGen75 = [] {
   generation.workarounds = {.even_destinations = true,
                             .halves_step_registers = true,
                             .null_compare_switches = true,
-                            .narrow_bit_field_insert = true, .copies_local_memory_index = true};
+                            .narrow_bit_field_insert = true,
+                            .copies_local_memory_index = true};
   return generation;
 }();
 

@@ -32,3 +32,18 @@ cc_test(
         "//third_party:gtest_main",
     ],
 )
+
+cc_test(
+    name = "gen7_test",
+    srcs = ["gen7_test.cc"],
+    data = [
+        "//testing/intel_sim:mesa_client",
+        "//tools:heddle-sim",
+    ],
+    deps = [
+        ":intel_tools",
+        "//isa_backend/gen/isa:printer",
+        "//isa_backend/gen/isa:random_instruction",
+        "//third_party:gtest_main",
+    ],
+)

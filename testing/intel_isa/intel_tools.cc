@@ -1,9 +1,12 @@
 #include "testing/intel_isa/intel_tools.h"
 
 #include <cstdlib>
+#include <regex>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "gtest/gtest.h"
 #include "platform/base/status_macros.h"
@@ -53,6 +56,37 @@ absl::StatusOr<std::vector<std::string>> IgaDisassemble(const hw::Generation& ge
 absl::StatusOr<std::vector<std::byte>> IgaAssemble(const hw::Generation& generation, std::string_view text) {
   ASSIGN_OR_RETURN(const std::string code, RunIga(generation, "-a -Wnone", text));
   return BytesOf(code);
+}
+
+absl::StatusOr<std::vector<std::string>> Gen4Disassemble(std::span<const std::byte> code) {
+  std::string input;
+  for (const uint32_t dword : std::span(reinterpret_cast<const uint32_t*>(code.data()), code.size() / 4)) {
+    absl::StrAppendFormat(&input, "0x%08x,\n", dword);
+  }
+  RETURN_IF_ERROR(os::WriteFile(Scratch("input"), input));
+  ASSIGN_OR_RETURN(const std::string text,
+                   Run(absl::StrFormat("intel-gen4disasm -g 7 -o '%s' '%s'", Scratch("output"), Scratch("input"))));
+  std::vector<std::string> lines;
+  for (const absl::string_view line : absl::StrSplit(text, ';', absl::SkipWhitespace())) {
+    lines.push_back(absl::StrJoin(absl::StrSplit(line, absl::ByAnyChar(" \t\n"), absl::SkipEmpty()), " "));
+  }
+  return lines;
+}
+
+absl::StatusOr<std::vector<std::vector<std::byte>>> CrocusCompile(std::string_view device) {
+  ASSIGN_OR_RETURN(
+      const std::string listing,
+      Run(absl::StrFormat("{ MESA_SHADER_CACHE_DISABLE=true INTEL_DEBUG=cs,hex tools/heddle-sim --device=%s "
+                          "testing/intel_sim/mesa_client 2>'%s'; }",
+                          device, Scratch("output"))));
+  const std::regex bytes("^([0-9a-f]{2} ){8,16}");
+  std::vector<std::vector<std::byte>> instructions;
+  for (const std::string& line : std::vector<std::string>(absl::StrSplit(listing, '\n'))) {
+    if (std::smatch match; std::regex_search(line, match, bytes)) {
+      instructions.push_back(BytesOf(absl::HexStringToBytes(absl::StrReplaceAll(match.str(), {{" ", ""}}))));
+    }
+  }
+  return instructions;
 }
 
 absl::StatusOr<std::vector<std::vector<std::byte>>> OclocCompile(std::string_view device, const std::string& path) {

@@ -17,6 +17,12 @@ absl::StatusOr<std::vector<std::string>> IgaDisassemble(const hw::Generation& ge
                                                         std::span<const std::byte> code);
 absl::StatusOr<std::vector<std::byte>> IgaAssemble(const hw::Generation& generation, std::string_view text);
 
+// Of Gen7 instructions in their full form: one line for each, with single spaces.
+absl::StatusOr<std::vector<std::string>> Gen4Disassemble(std::span<const std::byte> code);
+
+// Each instruction that Mesa compiles for the shaders of testing/intel_sim.
+absl::StatusOr<std::vector<std::vector<std::byte>>> CrocusCompile(std::string_view device);
+
 // The code of each kernel in an OpenCL C file.
 absl::StatusOr<std::vector<std::vector<std::byte>>> OclocCompile(std::string_view device, const std::string& path);
 

@@ -79,6 +79,7 @@ cc_binary(
         "mesa_driver.h",
         "mesa_test.cc",
     ],
+    visibility = ["//testing/intel_isa:__pkg__"],
     deps = [
         "//third_party:abseil",
         "//third_party:gtest_main",

@@ -95,11 +95,11 @@ TEST_F(MesaDriver, FloatsAndHalves) {
 TEST_F(MesaDriver, PrivateArraysInScratch) {
   const Words input = RandomWords(128);
   const Words output = Run(Elementwise(64, R"(uint f(uint x) {
-      uint table[600];
-      for (uint i = 0u; i < 600u; ++i) table[(i + x % 9u) % 600u] = i ^ x;
-      return table[x % 600u]; })"),
+      uint table[130];
+      for (uint i = 0u; i < 130u; ++i) table[(i + x % 9u) % 130u] = i ^ x;
+      return table[x % 130u]; })"),
                            input, 2);
-  EXPECT_EQ(output, Mapped(input, [](uint32_t x) { return (x % 600 + 600 - x % 9) % 600 ^ x; }));
+  EXPECT_EQ(output, Mapped(input, [](uint32_t x) { return (x % 130 + 130 - x % 9) % 130 ^ x; }));
 }
 
 TEST_F(MesaDriver, PrefixSumsThroughLocalMemoryAndBarriers) {

@@ -58,8 +58,8 @@ constexpr Form kForms[] = {
     {kScatteredBytes, kRead, kA64, kDataPort1, 0x10 << 14, kTypeMask | 3 << 8},
     {kScatteredBytes, kWrite, kA64, kDataPort1, 0x1a << 14, kTypeMask | 3 << 8},
     {kScattered, kRead, kA32, kDataPort0, 0x03 << 14, kTypeMask},
-{kScattered, kWrite, kA32, kDataPort0, 0x0b << 14, kTypeMask},
-{kScattered, kRead, kA64, kDataPort1, 0x10 << 14, kTypeMask},
+    {kScattered, kWrite, kA32, kDataPort0, 0x0b << 14, kTypeMask},
+    {kScattered, kRead, kA64, kDataPort1, 0x10 << 14, kTypeMask},
     {kScattered, kWrite, kA64, kDataPort1, 0x1a << 14, kTypeMask},
     {kAtomic, kWrite, kA32, kDataPort1, 0x02 << 14, kTypeMask},
     {kAtomic, kWrite, kA64, kDataPort1, 0x12 << 14, kTypeMask},
@@ -138,11 +138,11 @@ void LayOut(const hw::Generation& generation, Request& request, auto& field) {
       field.Choice(request.elements, 10, {1, 2, 4});
       break;
     case kScattered:
-if (!request.a64) {
-field.Choice(request.lanes, 8, {kReserved, kReserved, 8, 16});
-break;
-}
-field.Choice(request.element_bytes, 8, {kReserved, 4, 8});
+      if (!request.a64) {
+        field.Choice(request.lanes, 8, {kReserved, kReserved, 8, 16});
+        break;
+      }
+      field.Choice(request.element_bytes, 8, {kReserved, 4, 8});
       field.Choice(request.elements, 10, {1, 2, 4, 8});
       field.Choice(request.lanes, 12, {8, 16});
       break;

@@ -21,8 +21,8 @@ enum class Operation : uint8_t {
   kUntyped,         // Up to four consecutive dwords at each lane's address, a plane for each.
   kScatteredBytes,  // `elements` bytes at each lane's address, which need not be aligned, in the low bytes of a dword.
   kScattered,       // `elements` dwords or qwords at each lane's address, a plane for each.
-// With 32-bit addresses, one dword at an address that counts in 4s.
-kAtomic,
+  // With 32-bit addresses, one dword at an address that counts in 4s.
+  kAtomic,
   kBlock,           // Consecutive bytes at an address in the header, a multiple of 16. A 32-bit one counts in 16s.
   kUnalignedBlock,  // The same at a multiple of 4, in bytes.
   kScratchBlock,    // Whole registers at a constant offset in the thread's scratch space.

@@ -11,10 +11,12 @@
 namespace heddle::gen::sim {
 namespace {
 
-// A graphics driver sets up the 3D pipeline even if it never draws. Drawing itself is refused.
-bool SetsOnly3dState(uint32_t header) {
-  constexpr uint32_t kVertexStatistics = 0x680b;
-  return header >> 24 == 0x78 || header >> 24 == 0x79 || header >> 16 == kVertexStatistics;
+// A graphics driver sets up the 3D pipeline even if it never draws, and on Gen7 draws nothing, for an erratum.
+bool DrawsNothing(std::span<const uint32_t> command) {
+  constexpr uint32_t kVertexStatistics = 0x680b, kPrimitive = 0x7b00, kVertexCountDword = 2;
+  const uint32_t opcode = command[0] >> 16;
+  if (opcode == kPrimitive) return command.size() > kVertexCountDword && command[kVertexCountDword] == 0;
+  return opcode >> 8 == 0x78 || opcode >> 8 == 0x79 || opcode == kVertexStatistics;
 }
 
 }  // namespace
@@ -25,11 +27,13 @@ absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) 
   for (next_ = address; next_;) {
     address = *next_;
     ASSIGN_OR_RETURN(command_, memory.Dwords("the batch", address, 1));
-    if (SetsOnly3dState(command_[0])) {
-      *next_ += hw::Header::DwordsOf(command_[0]) * sizeof(uint32_t);
+    ASSIGN_OR_RETURN(command_, memory.Dwords("a command", address, hw::Header::DwordsOf(command_[0])));
+    if (DrawsNothing(command_)) {
+      *next_ += command_.size_bytes();
       continue;
     }
-    absl::Status status = RunOneOf<hw::PipeControl, hw::MediaStateFlush, hw::MediaInterfaceDescriptorLoad, hw::GpgpuWalker, hw::Noop,
+    absl::Status status =
+        RunOneOf<hw::PipeControl, hw::MediaStateFlush, hw::MediaInterfaceDescriptorLoad, hw::GpgpuWalker, hw::Noop,
                  hw::BatchBufferEnd, hw::BatchBufferStart, hw::LoadRegisterImmediate, hw::LoadRegisterRegister,
                  hw::Math, hw::StoreRegisterMemory, hw::LoadRegisterMemory, hw::MediaCurbeLoad, hw::SemaphoreWait,
                  hw::ArbitrationCheck, hw::PipelineSelect, hw::StateBaseAddress, hw::MediaVfeState, hw::StateSip,
@@ -72,13 +76,13 @@ absl::Status CommandStreamer::RunOneOf(uint32_t header) {
     if constexpr (sizeof...(Others) > 0) return RunOneOf<Others...>(header);
     return absl::UnimplementedError("the command is not modelled");
   }
-  const uint32_t dwords = hw::Header::DwordsOf(header), expected = hw::DwordsOf<Command>(*product_.generation);
+  const uint32_t dwords = command_.size(), expected = hw::DwordsOf<Command>(*product_.generation);
   const bool may_be_longer =
       std::same_as<Command, hw::Math> || (std::same_as<Command, hw::LoadRegisterImmediate> && dwords % 2 == 1);
   if (dwords != expected && !may_be_longer) {
     return absl::InvalidArgumentError(absl::StrFormat("%s has %d dwords, not %d", Command::kName, dwords, expected));
   }
-  ASSIGN_OR_RETURN(command_, memory_->Dwords(Command::kName, *next_, dwords));
+
   const auto command = hw::Unpack<Command>(*product_.generation, command_);
   if (options_.trace) options_.log(absl::StrFormat("%#x: %s", *next_, hw::Print(*product_.generation, command)));
   *next_ += command_.size_bytes();

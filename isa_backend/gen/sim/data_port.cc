@@ -16,17 +16,22 @@ bool IsStateless(const Request& request) {
   return request.surface == kStatelessSurface || request.surface == kIncoherentStatelessSurface;
 }
 
-bool IsScattered(const Request& request) { return request.operation == Operation::kScatteredBytes || request.operation == Operation::kScattered; }
+bool IsScattered(const Request& request) {
+  return request.operation == Operation::kScatteredBytes || request.operation == Operation::kScattered;
+}
 
 // Of a message that gives each lane an address, as its header adds to them and masks them.
 class Lanes {
  public:
   explicit Lanes(const Exchange& exchange)
-      : addresses_(exchange.body.data()), is_wide_(exchange.request.a64), enabled_(exchange.lanes), unit_(exchange.request.operation == Operation::kScattered ? 4 : 1) {
+      : addresses_(exchange.body.data()),
+        is_wide_(exchange.request.a64),
+        enabled_(exchange.lanes),
+        unit_(exchange.request.operation == Operation::kScattered ? 4 : 1) {
     if (exchange.header == nullptr) return;
     if (IsStateless(exchange.request)) base_ = exchange.header[kScratchDword] & kScratchOffsetMask;
     if (IsScattered(exchange.request)) {
-base_ += exchange.header[2] * unit_;
+      base_ += exchange.header[2] * unit_;
     } else {
       enabled_ &= exchange.header[kLaneMaskDword];
     }
@@ -42,7 +47,7 @@ base_ += exchange.header[2] * unit_;
   bool is_wide_;
   uint32_t enabled_;
   uint32_t unit_;
-uint32_t base_ = 0;
+  uint32_t base_ = 0;
 };
 
 Surface* SurfaceForLanes(const Exchange& exchange) {
@@ -184,8 +189,8 @@ void AccessBlock(const Exchange& exchange) {
   }
   const uint64_t offset = BlockOffset(exchange);
   for (uint32_t i = 0; i < request.block_bytes / sizeof(uint32_t); ++i) {
-    // Only scratch blocks heed the execution mask.
-    if (is_scratch && (exchange.lanes >> i % kMaxChannels & 1) == 0) continue;
+    // Other reads ignore the execution mask.
+    if ((is_scratch || request.write) && (exchange.lanes >> i % kMaxChannels & 1) == 0) continue;
     const uint32_t alignment = i == 0 && request.operation == Operation::kBlock ? 16 : 4;
     auto* memory =
         reinterpret_cast<uint32_t*>(exchange.surfaces().Locate(thread, *surface, offset + 4 * i, 4, alignment));

@@ -121,7 +121,8 @@ TEST(RefusalTest, MissingScoreboardWaits) {
 
 TEST(RefusalTest, BadBatches) {
   const std::pair<void (*)(TestGpu&), const char*> kCases[] = {
-      {[](TestGpu& gpu) { gpu.extra_commands = {0x7b000005}; }, "command 0x7b000005 at 0x2000c0: the command is not"},
+      {[](TestGpu& gpu) { gpu.extra_commands = {0x7b000005, 4, 3, 0, 1, 0, 0}; },
+       "command 0x7b000005 at 0x2000c0: the command is not"},
       {[](TestGpu& gpu) { gpu.extra_commands = {0x7a000003}; }, "PIPE_CONTROL has 5 dwords, not 6"},
       {[](TestGpu& gpu) { gpu.extra_commands = {0x18800101, 0x9000, 0}; }, "unmapped address 0x9000"},
       {[](TestGpu& gpu) { gpu.extra_commands = {0x7a000004, 0x4000, 0x9000, 0, 0, 0}; }, "unmapped address 0x9000"},

@@ -109,8 +109,8 @@ void Perform(Thread& thread, const Instruction& instruction, const Transfer& tra
   std::memcpy(payload + first_bytes / sizeof(uint32_t), thread.registers.At(transfer.second.begin),
               transfer.second.end - transfer.second.begin);
   uint32_t* response = transfer.response.end == 0 ? discarded : thread.registers.At<uint32_t>(transfer.response.begin);
-  // A scratch block takes the execution mask again and again, a bit for each dword.
-  if (request.operation == Operation::kScratchBlock) {
+  // A block takes the execution mask again and again, a bit for each dword.
+  if (request.block_bytes != 0) {
     for (uint32_t size = instruction.execution_size; size < kMaxChannels; size *= 2) channels |= channels << size;
   } else {
     channels &= FirstChannels(request.lanes);

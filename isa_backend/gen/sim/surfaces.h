@@ -56,7 +56,7 @@ class Surfaces {
 
  private:
   Surface* LocalMemoryOf(Thread& thread, const Request& request);
-Surface* Find(Thread& thread, uint8_t index);
+  Surface* Find(Thread& thread, uint8_t index);
   absl::StatusOr<Surface> Load(uint8_t index) const;
   std::byte* LocateSlowly(Thread& thread, Surface& surface, uint64_t offset, uint32_t bytes, uint32_t alignment);
 

@@ -59,7 +59,8 @@ void GroupRunner::Start(const GroupId& group, uint32_t index) {
   const uint32_t scratch_code = hw::MediaVfeState::ScratchField(launch_.generation()).Stored(front_end.scratch_bytes);
   uint32_t* const r0 = registers.At<uint32_t>(0);
   const uint32_t header[kRegisterDwords] = {
- descriptor.local_memory_bytes != 0 ? kLocalMemoryIndex << 24 : 0, group[0],
+      descriptor.local_memory_bytes != 0 ? kLocalMemoryIndex << 24 : 0,
+      group[0],
       descriptor.barrier ? kBarrierId : 0,
       descriptor.sampler_offset | scratch_code,
       descriptor.binding_table_offset,
