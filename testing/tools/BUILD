@@ -4,11 +4,21 @@ icd_test(
     name = "tools_test",
     srcs = ["tools_test.cc"],
     data = [
-        "//tools:heddle-bench",
         "//tools:heddlec",
         "//tools/demo",
         "//tools/demo:mandelbrot.cl",
     ],
+    deps = [
+        "//platform/os:files",
+        "//testing:shell",
+        "//third_party:gtest_main",
+    ],
+)
+
+icd_test(
+    name = "bench_test",
+    srcs = ["bench_test.cc"],
+    data = ["//tools:heddle-bench"],
     deps = [
         "//platform/os:files",
         "//testing:shell",

@@ -97,18 +97,6 @@ TEST_F(Tools, HeddlecDescribesItself) {
   EXPECT_THAT(Heddlec("--list-intrinsics --device=x86-64-v2").output, HasSubstr("popcount"));
 }
 
-TEST_F(Tools, BenchRunsAndChecksEveryFamily) {
-  const ShellResult result = RunShell(
-      "tools/heddle-bench --benchmark_min_time=0.001 "
-      "--benchmark_filter='float4/1MiB|peak|(exp|popcount)/4096|transfer/.*/4KiB|launch|build'");
-  EXPECT_EQ(result.exit_code, 0) << result.output;
-  for (const char* name : {"bandwidth/read", "peak/float", "builtin/exp", "transfer/fill", "launch/", "build/"}) {
-    EXPECT_THAT(result.output, HasSubstr(name));
-  }
-  EXPECT_THAT(RunShell("tools/heddle-bench --list-devices").output, HasSubstr("0: Heddle, CPU, "));
-  EXPECT_EQ(RunShell("tools/heddle-bench --device=absent").exit_code, 1);
-}
-
 TEST_F(Tools, ClinfoGetsAnAnswerToEveryQuestion) {
   const ShellResult result = RunShell("HEDDLE_THREADS=7 clinfo");
   EXPECT_EQ(result.exit_code, 0);

@@ -1,117 +1,151 @@
-// heddle-bench: microbenchmarks for any installed OpenCL driver.
+// heddle-bench: benchmarks for any OpenCL driver.
+
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <optional>
+#include <filesystem>
 #include <string>
 #include <vector>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
-#include "tools/bench/session.h"
+#include "absl/strings/str_format.h"
+#include "benchmark/benchmark.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Regex.h"
+#include "platform/base/status_macros.h"
+#include "platform/base/version.h"
+#include "platform/os/files.h"
+#include "tools/bench/command_line.h"
+#include "tools/bench/report/html_report.h"
+#include "tools/bench/report/json_report.h"
+#include "tools/bench/report/text_report.h"
+#include "tools/bench/run/channel.h"
+#include "tools/bench/run/comparison.h"
+#include "tools/bench/run/worker.h"
+#include "tools/bench/suite/suite.h"
 #include "tools/user_directory.h"
 
 namespace heddle::bench {
 namespace {
 
-constexpr char kUsage[] = R"(usage: heddle-bench [OPTION]...
-
-Times bandwidth, arithmetic peaks, builtins, transfers, launches and builds on an OpenCL device, and checks each result.
-
-  --list-devices                  print the devices of every installed driver
-  --device=NUMBER|TEXT            the device with that number in the list, or the first whose line contains TEXT
-                                  (default: Heddle's first, or else the first of all)
-  --benchmark_list_tests          print the names of the benchmarks
-  --benchmark_filter=REGEX        run only those that match
-  --benchmark_min_time=SECONDS    how long to run each
-  --benchmark_out=FILE            also write the results as JSON
-
-Google Benchmark's other options work too.
-)";
-
-struct ListedDevice {
-  cl::Device device;
-  std::string description;
-};
-
-std::vector<ListedDevice> ListDevices() {
-  std::vector<ListedDevice> listed;
-  std::vector<cl::Platform> platforms;
-  cl::Platform::get(&platforms);
-  for (const cl::Platform& platform : platforms) {
-    std::vector<cl::Device> devices;
-    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-    for (const cl::Device& device : devices) {
-      const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
-      const char* kind = (type & CL_DEVICE_TYPE_GPU) != 0 ? "GPU" : (type & CL_DEVICE_TYPE_CPU) != 0 ? "CPU" : "other";
-      listed.push_back({device, absl::StrCat(platform.getInfo<CL_PLATFORM_NAME>(), ", ", kind, ", ",
-                                             device.getInfo<CL_DEVICE_NAME>())});
-    }
-  }
-  return listed;
+absl::StatusOr<std::vector<Benchmark>> ChosenSuite(const BenchRequest& request) {
+  return request.kernel.path.empty() ? StandardSuite() : UserKernelBenchmarks(request.kernel);
 }
 
-const ListedDevice* FindDevice(const std::vector<ListedDevice>& devices, const std::string& wanted) {
-  if (size_t number = 0; absl::SimpleAtoi(wanted, &number) && number < devices.size()) return &devices[number];
-  const auto found = std::ranges::find_if(devices, [&](const ListedDevice& listed) {
-    return absl::StrContains(absl::AsciiStrToLower(listed.description), absl::AsciiStrToLower(wanted));
-  });
-  return found == devices.end() ? nullptr : &*found;
+absl::Status Serve(std::span<const std::string> arguments) {
+  ASSIGN_OR_RETURN(const BenchRequest request, ParseCommandLine(arguments));
+  ASSIGN_OR_RETURN(std::vector<Benchmark> benchmarks, ChosenSuite(request));
+  if (!request.kernel.path.empty()) AddKernelBenchmarks(benchmarks);
+  ServeRequests(benchmarks);
+  return absl::OkStatus();
 }
 
-int Fail(const std::string& message) {
-  std::fprintf(stderr, "heddle-bench: error: %s\n", message.c_str());
-  return EXIT_FAILURE;
+absl::Status InitialiseLibrary(const BenchRequest& request) {
+  std::vector<const char*> words = {"heddle-bench", "--benchmark_min_time=0.1"};
+  for (const std::string& option : request.library_options) words.push_back(option.c_str());
+  int count = words.size();
+  benchmark::Initialize(&count, const_cast<char**>(words.data()));
+  return count == 1 ? absl::OkStatus() : absl::InvalidArgumentError(absl::StrCat("unknown option '", words[1], "'"));
 }
 
-int RunBenchmarks(const ListedDevice& listed) {
-  Session session(listed.device);
-  if (!session.ok()) return Fail(session.TakeFailure());
-  std::vector<Benchmark> benchmarks;
-  AddKernelBenchmarks(listed.device, benchmarks);
-  AddBuiltinBenchmarks(benchmarks);
-  AddHostCallBenchmarks(benchmarks);
-
-  bool has_failure = false;
-  for (const Benchmark& entry : benchmarks) {
-    const auto run = [&](benchmark::State& state) {
-      entry.run(session, state);
-      has_failure |= !session.ok();
-      if (!session.ok()) state.SkipWithError(session.TakeFailure().c_str());
-    };
-    benchmark::RegisterBenchmark(entry.name.c_str(), run)->UseRealTime()->Unit(benchmark::kMicrosecond);
-  }
-  benchmark::AddCustomContext("device", listed.description);
-  if (benchmark::RunSpecifiedBenchmarks() == 0) return EXIT_FAILURE;
-  return has_failure ? Fail("some benchmarks failed") : EXIT_SUCCESS;
+bool HasLibraryOption(const BenchRequest& request, const char* name) {
+  return std::ranges::any_of(request.library_options,
+                             [&](const std::string& option) { return option.starts_with(name); });
 }
 
-int Run(const std::vector<std::string>& arguments) {
-  std::optional<std::string> wanted;
-  bool only_list = false;
-  for (absl::string_view argument : arguments) {
-    if (argument == "--list-devices") {
-      only_list = true;
-    } else if (absl::ConsumePrefix(&argument, "--device=")) {
-      wanted = std::string(argument);
-    } else {
-      return Fail(absl::StrCat("unknown option '", argument, "'; --help explains the usage"));
-    }
+// Filters as Google Benchmark would, so that the rows are known beforehand and each runs on every device.
+absl::StatusOr<std::vector<Row>> ChooseRows(const BenchRequest& request) {
+  const std::string filter = benchmark::GetBenchmarkFilter();
+  const bool excludes = filter.starts_with('-');
+  const llvm::Regex pattern(filter.empty() || filter == "all" ? "." : filter.substr(excludes));
+  if (std::string error; !pattern.isValid(error)) return absl::InvalidArgumentError("--benchmark_filter: " + error);
+  ASSIGN_OR_RETURN(const std::vector<Benchmark> benchmarks, ChosenSuite(request));
+  std::vector<Row> rows;
+  for (const Benchmark& benchmark : benchmarks) {
+    const bool matches = pattern.match(benchmark.name) || pattern.match(benchmark.name + "/real_time");
+    if (matches != excludes) rows.push_back({.name = benchmark.name, .is_users = !request.kernel.path.empty()});
   }
+  if (rows.empty()) return absl::NotFoundError(absl::StrCat("no benchmark matches '", filter, "'"));
+  for (const char* roof : {kPeakBandwidth, kPeakArithmetic}) {
+    if (!request.html_path.empty() && std::ranges::count(rows, roof, &Row::name) == 0) rows.push_back({.name = roof});
+  }
+  return rows;
+}
 
-  const std::vector<ListedDevice> devices = ListDevices();
-  if (devices.empty()) return Fail("no OpenCL device found; set OCL_ICD_VENDORS to a directory of .icd files");
-  if (only_list) {
-    for (size_t i = 0; i < devices.size(); ++i) std::printf("%zu: %s\n", i, devices[i].description.c_str());
-    return EXIT_SUCCESS;
+// Before the run, whose results would be lost.
+absl::Status CheckReportPath(const std::string& path, const BenchRequest& request) {
+  if (path.empty()) return absl::OkStatus();
+  std::error_code error;
+  if (std::filesystem::equivalent(path, request.kernel.path, error) || request.json_path == request.html_path) {
+    return absl::InvalidArgumentError(absl::StrCat("'", path, "' is named twice, and would be overwritten"));
   }
-  const ListedDevice* device = FindDevice(devices, wanted.value_or("Heddle"));
-  if (device == nullptr && wanted) return Fail(absl::StrCat("no device matches '", *wanted, "'; see --list-devices"));
-  return RunBenchmarks(device != nullptr ? *device : devices.front());
+  const std::filesystem::path file = std::filesystem::absolute(path, error);
+  const int cause = std::filesystem::is_directory(file, error) ? EISDIR
+                    : access((std::filesystem::exists(file, error) ? file : file.parent_path()).c_str(), W_OK) == 0
+                        ? 0
+                        : errno;
+  return cause == 0 ? absl::OkStatus() : absl::ErrnoToStatus(cause, absl::StrCat("cannot write '", path, "'"));
+}
+
+Results RunAndPrint(Comparison comparison) {
+  Results plan = {.rows = comparison.rows};
+  for (const ListedDevice& device : comparison.devices) plan.devices.push_back(device.info);
+  TextReport report(plan);
+  if (comparison.uses_library_display) return Run(comparison);
+  report.PrintHeading();
+  comparison.on_start = [&](size_t row, size_t device) { report.ShowProgress(row, device); };
+  comparison.on_finish = [&](size_t index, const Row& row) { report.PrintRow(index, row); };
+  Results results = Run(comparison);
+  report.PrintSummary(results);
+  return results;
+}
+
+absl::Status Judge(const Results& results) {
+  const auto any = [&](bool (Measurement::*predicate)() const) {
+    return std::ranges::any_of(results.rows,
+                               [&](const Row& row) { return std::ranges::any_of(row.measurements, predicate); });
+  };
+  if (any(&Measurement::has_failed)) return absl::InternalError("some benchmarks failed");
+  return any(&Measurement::is_timed) ? absl::OkStatus() : absl::InternalError("no benchmark could run");
+}
+
+absl::Status Measure(const BenchRequest& request, std::span<const std::string> arguments) {
+  RETURN_IF_ERROR(InitialiseLibrary(request));
+  ASSIGN_OR_RETURN(std::vector<Row> rows, ChooseRows(request));
+  if (HasLibraryOption(request, "--benchmark_list_tests")) {
+    for (const Row& row : rows) absl::PrintF("%s\n", row.name);
+    return absl::OkStatus();
+  }
+  for (const std::string& path : {request.json_path, request.html_path})
+    RETURN_IF_ERROR(CheckReportPath(path, request));
+  ASSIGN_OR_RETURN(const std::vector<ListedDevice> listed, ListDevices(request.drivers));
+  ASSIGN_OR_RETURN(std::vector<ListedDevice> devices, ChooseDevices(listed, request.devices));
+  const Results results = RunAndPrint({.devices = std::move(devices),
+                                       .rows = std::move(rows),
+                                       .worker_arguments = {arguments.begin(), arguments.end()},
+                                       .tolerance = request.tolerance,
+                                       .uses_library_display = HasLibraryOption(request, "--benchmark_format")});
+  std::fflush(stdout);
+  if (!request.json_path.empty()) RETURN_IF_ERROR(os::WriteFile(request.json_path, JsonReport(results)));
+  if (!request.html_path.empty()) RETURN_IF_ERROR(os::WriteFile(request.html_path, HtmlReport(results)));
+  return Judge(results);
+}
+
+absl::Status Main(std::span<const std::string> arguments) {
+  if (!arguments.empty() && arguments.front() == kWorkerOption) return Serve(arguments.subspan(1));
+  ASSIGN_OR_RETURN(const BenchRequest request, ParseCommandLine(arguments));
+  using Action = BenchRequest::Action;
+  if (request.action == Action::kRun) return Measure(request, arguments);
+  if (request.action == Action::kHelp) absl::PrintF("%s", kBenchUsage);
+  if (request.action == Action::kVersion) absl::PrintF("heddle-bench %s\n", kVersion);
+  if (request.action == Action::kListDevices) {
+    ASSIGN_OR_RETURN(const std::vector<ListedDevice> listed, ListDevices(request.drivers));
+    for (size_t i = 0; i < listed.size(); ++i) absl::PrintF("%d: %s\n", i, listed[i].info.description());
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -119,6 +153,8 @@ int Run(const std::vector<std::string>& arguments) {
 
 int main(int argc, char** argv) {
   heddle::tools::EnterUserDirectory();
-  benchmark::Initialize(&argc, argv, [] { std::fputs(heddle::bench::kUsage, stdout); });
-  return heddle::bench::Run({argv + 1, argv + argc});
+  const absl::Status status = heddle::bench::Main(std::vector<std::string>(argv + 1, argv + argc));
+  if (status.ok()) return EXIT_SUCCESS;
+  absl::FPrintF(stderr, "heddle-bench: error: %s\n", status.message());
+  return EXIT_FAILURE;
 }

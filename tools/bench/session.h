@@ -2,12 +2,14 @@
 
 #include <CL/opencl.hpp>
 #include <functional>
-#include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "benchmark/benchmark.h"
+#include "absl/status/status.h"
+#include "tools/bench/benchmark.h"
+#include "tools/bench/numbers.h"
 
 namespace heddle::bench {
 
@@ -23,55 +25,48 @@ class Session {
 
   void Check(cl_int status, const char* call);
   void Expect(bool condition, const std::string& complaint);
-  bool ok() const { return failure_.empty(); }
-  std::string TakeFailure() { return std::exchange(failure_, ""); }
+  // Leaves the benchmark out on this device, which is no failure.
+  void Skip(const std::string& reason) { status_.Update(absl::UnimplementedError(reason)); }
+  bool ok() const { return status_.ok(); }
+  // Unimplemented if the benchmark was skipped.
+  absl::Status TakeStatus() { return std::exchange(status_, absl::OkStatus()); }
 
-  // The source has one kernel. A source that was built before is reused, with whatever the driver has learnt about it.
-  cl::Kernel Build(const std::string& source);
-  cl::Kernel BuildAfresh(const std::string& source);
+  std::vector<cl::Kernel> BuildKernels(cl::Program program, const std::string& options);
+  // The source has one kernel, and is skipped unless the preprocessor finds `requirement` true.
+  cl::Kernel Build(const std::string& source, const std::string& requirement = "1", const std::string& options = "");
 
   cl::Buffer Allocate(size_t bytes);
+  cl::Buffer Upload(std::string_view bytes);
+  std::string Download(const cl::Buffer& buffer);
 
-  template <typename T>
-  cl::Buffer Upload(const std::vector<T>& values) {
-    cl::Buffer buffer = Allocate(values.size() * sizeof(T));
-    Check(queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data()), "write");
-    return buffer;
-  }
+  // A side of 0 is one that this type of image lacks. Image2D serves as the handle for every type.
+  cl::Image2D UploadImage(cl_mem_object_type type, cl_image_format format, cl::array<size_t, 3> sides,
+                        std::string_view texels);
+  std::string DownloadImage(const cl::Image& image, const cl::array<size_t, 3>& sides);
 
-  template <typename T>
-  std::vector<T> Download(const cl::Buffer& buffer, size_t count) {
-    std::vector<T> values(count);
-    Check(queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(T), values.data()), "read");
-    return values;
-  }
-
+  // Returns a function that launches the kernel with these arguments, which it keeps alive.
   template <typename... Arguments>
-  void SetArguments(cl::Kernel& kernel, const Arguments&... arguments) {
+  std::function<void()> Bind(cl::Kernel kernel, const cl::NDRange& global, const cl::NDRange& local,
+                             const Arguments&... arguments) {
     cl_uint index = 0;
     (Check(kernel.setArg(index++, arguments), "clSetKernelArg"), ...);
+    return [=, this, alive = std::tuple(arguments...)] {
+      Check(queue_.enqueueNDRangeKernel(kernel, cl::NullRange, global, local), "clEnqueueNDRangeKernel");
+    };
   }
 
-  void Launch(const cl::Kernel& kernel, size_t items);
-
-  // Times `enqueue` together with a clFinish, after one run to warm up. Returns how often it ran.
-  size_t Time(benchmark::State& state, const std::function<void()>& enqueue);
+  // `array` has to repeat `wanted`. A value may be off by `tolerance` times its size, or times `floor` if that is more.
+  void ExpectNumbers(const NumberType& type, std::string_view array, const std::vector<Number>& wanted,
+                     Number tolerance = 0, Number floor = 0);
 
  private:
-  std::string failure_;
+  absl::Status status_;
   cl::Device device_;
   cl::Context context_;
   cl::CommandQueue queue_;
-  std::map<std::string, cl::Kernel> built_;
 };
 
-struct Benchmark {
-  std::string name;
-  std::function<void(Session&, benchmark::State&)> run;
-};
-
-void AddKernelBenchmarks(const cl::Device& device, std::vector<Benchmark>& benchmarks);
-void AddBuiltinBenchmarks(std::vector<Benchmark>& benchmarks);
-void AddHostCallBenchmarks(std::vector<Benchmark>& benchmarks);
+// The preprocessor's condition for a device to have the type.
+const char* RequirementFor(const NumberType& type);
 
 }  // namespace heddle::bench
