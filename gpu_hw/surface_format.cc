@@ -29,6 +29,8 @@ constexpr SurfaceFormat kFormats[] = {
 
 }  // namespace
 
+std::span<const SurfaceFormat> SurfaceFormats() { return kFormats; }
+
 const SurfaceFormat* FindSurfaceFormat(uint16_t number) {
   const auto* found = std::ranges::find(kFormats, number, &SurfaceFormat::number);
   return found == std::end(kFormats) ? nullptr : found;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace heddle::hw {
@@ -18,6 +19,7 @@ struct SurfaceFormat {
   bool IsInteger() const { return encoding == Encoding::kSint || encoding == Encoding::kUint; }
 };
 
+std::span<const SurfaceFormat> SurfaceFormats();
 // Null for a format that OpenCL has no use for.
 const SurfaceFormat* FindSurfaceFormat(uint16_t number);
 

@@ -28,6 +28,7 @@ struct GenSurface {
     kConstants,      // GenKernel::constants.
     kArgumentBlock,  // A copy of this launch's whole argument block.
     kImage,          // That argument as a typed surface, if the hardware takes it; see GenKernel::kImageIsBound.
+    kFlat,           // All of the GPU's addresses, where messages take none of 64 bits.
   };
 
   Kind kind = Kind::kArgument;
@@ -47,7 +48,9 @@ struct GenSampler {
 struct GenKernel {
   // In `pushed_dwords`, this plus an index of `surfaces` stands for 1 if that image is bound, and otherwise 0.
   static constexpr uint32_t kImageIsBound = 0xfe00;
-  // And these for the halves of the address of `constants`.
+  // These stand for the halves of the addresses of `strings` and `constants`.
+  static constexpr uint32_t kStringsAddressLow = 0xfffc;
+  static constexpr uint32_t kStringsAddressHigh = 0xfffd;
   static constexpr uint32_t kConstantsAddressLow = 0xfffe;
   static constexpr uint32_t kConstantsAddressHigh = 0xffff;
 
@@ -64,6 +67,7 @@ struct GenKernel {
   // number at each of the offsets in `constant_pointers`.
   std::string constants;
   std::vector<uint32_t> constant_pointers;
+  std::string strings;  // Only for Intel's driver, whose printf records point to them.
 
   // For statistics only.
   uint32_t registers = 0;

@@ -64,10 +64,12 @@ cc_library(
     srcs = ["zebin.cc"],
     hdrs = ["zebin.h"],
     deps = [
-        ":zebin_constants",
+        ":zebin_data",
         "//gpu_hw:generation",
         "//isa_backend/abi:gen_kernel",
+        "//isa_backend/abi:image",
         "//isa_backend/abi:kernel_code",
+        "//isa_backend/abi:program_binary",
         "//platform/base:arithmetic",
         "//platform/base:status_macros",
         "//platform/elf:elf_file",
@@ -76,13 +78,14 @@ cc_library(
 )
 
 cc_library(
-    name = "zebin_constants",
-    srcs = ["zebin_constants.cc"],
-    hdrs = ["zebin_constants.h"],
+    name = "zebin_data",
+    srcs = ["zebin_data.cc"],
+    hdrs = ["zebin_data.h"],
     deps = [
         "//gpu_hw:generation",
         "//isa_backend/abi:gen_kernel",
-        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:implicit_arguments",
+        "//isa_backend/abi:program_binary",
         "//isa_backend/gen/isa:encoder",
         "//platform/base:arithmetic",
         "//platform/base:status_macros",

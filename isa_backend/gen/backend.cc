@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_join.h"
 #include "gpu_hw/product.h"
 #include "isa_backend/gen/listing.h"
 #include "isa_backend/gen/lowering/lower.h"
@@ -76,7 +77,8 @@ bool UsesBarrier(const machine::Program& program) {
 absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms::KernelRequest& request,
                                           const BackendOptions& options) {
   if (options.width && std::ranges::count(request.target.sub_group_sizes, *options.width) == 0) {
-    return absl::InvalidArgumentError("the width must be 8, 16 or 32");
+    return absl::InvalidArgumentError("the width must be one of " +
+                                      absl::StrJoin(request.target.sub_group_sizes, ", "));
   }
   const hw::Generation& generation = *hw::FindProduct(request.target.name)->generation;
   ASSIGN_OR_RETURN(const lowering::LoweredKernel lowered,
@@ -88,8 +90,8 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
     return code;
   }
 
-  const uint32_t registers =
-      std::clamp(options.registers.value_or(hw::kRegisterCount), kFewestRegisters, hw::kRegisterCount);
+  const uint32_t registers = std::clamp(options.registers.value_or(hw::kRegisterCount), kFewestRegisters,
+                                        machine::AllocatableRegisters(generation));
   ASSIGN_OR_RETURN(select::Selection selection, SelectAndAllocate(lowered, generation, registers));
   machine::Program& program = selection.program;
   RETURN_IF_ERROR(machine::ValidateAllocation(program));

@@ -14,7 +14,8 @@ constexpr std::string_view kIntelDriverFeature = "+intel-driver";
 std::vector<std::string> Supported(std::span<const char* const> of_library, const hw::Generation& generation) {
   std::vector<std::string> names(of_library.begin(), of_library.end());
   std::erase_if(names, [&](const std::string& name) {
-    return name.starts_with("cl_khr_int64_") || (name.ends_with("_fp64") && !generation.has_double);
+    return (name.starts_with("cl_khr_int64_") && !generation.has_int64_atomics) ||
+           (name.ends_with("_fp64") && !generation.has_double);
   });
   return names;
 }
@@ -40,12 +41,13 @@ std::optional<TargetInfo> FindTarget(std::string_view name) {
       .vector_bits = hw::kRegisterBytes * 8,
       .has_fma = true,
       .has_half_conversions = true,
-      .max_work_group_size = generation.max_work_group_size,
+      .max_work_group_size = product->MaxWorkGroupSize(),
       .max_parameter_bytes = 2048,
       .max_local_bytes = generation.local_memory_bytes,
       // A thread of 8 lanes, with as much again left for spills and alignment.
       .max_private_bytes = generation.max_scratch_bytes_per_thread / 16,
-      .sub_group_sizes = {8, 16, 32},
+      // Structured flow takes at most 16 lanes.
+      .sub_group_sizes = generation.has_goto ? std::vector<uint32_t>{8, 16, 32} : std::vector<uint32_t>{8, 16},
       // Programs that name no size, such as CLBlast, assume this one on Intel GPUs.
       .default_sub_group_size = 8,
       .extensions = Supported(builtins::kExtensions, generation),

@@ -8,7 +8,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "isa_backend/abi/gen_kernel.h"
-#include "isa_backend/gen/zebin_constants.h"
+#include "isa_backend/abi/image.h"
+#include "isa_backend/gen/zebin_data.h"
 #include "platform/base/arithmetic.h"
 #include "platform/base/status_macros.h"
 #include "platform/elf/elf_file.h"
@@ -38,6 +39,7 @@ constexpr HeaderField kHeaderFields[] = {
     {"group_count", offsetof(LaunchHeader, num_groups), 8, 3},
     {"local_size", offsetof(LaunchHeader, local_size), 4, 3},
     {"work_dimensions", offsetof(LaunchHeader, work_dim), 4, 1},
+    {"printf_buffer", offsetof(LaunchHeader, printf_buffer), 4, 2},
 };
 
 // Intel's driver has its own numbers for the generations.
@@ -69,11 +71,8 @@ class KernelInfo {
     for (uint32_t index = 0; index < abi_.arguments.size(); ++index) Argument(index, abi_.arguments[index]);
     text_ += "    per_thread_payload_arguments:\n";
     Entry("local_id", 0, kernel_.local_id_dimensions * RoundUp(code_.simd_width * 2, hw::kRegisterBytes));
-    if (!kernel_.surfaces.empty()) text_ += "    binding_table_indices:\n";
-    for (size_t index = 0; index < kernel_.surfaces.size(); ++index) {
-      StrAppendFormat(&text_, "      - bti_value: %d\n        arg_index: %d\n", index,
-                      kernel_.surfaces[index].argument);
-    }
+    BindingTable();
+    LiteralSamplers();
     if (code_.private_bytes != 0) {
       StrAppendFormat(
           &text_,
@@ -94,6 +93,27 @@ class KernelInfo {
                       absl::StrJoin(*abi_.required_local_size, ", "));
   }
 
+  void BindingTable() {
+    if (!kernel_.surfaces.empty()) text_ += "    binding_table_indices:\n";
+    for (size_t index = 0; index < kernel_.surfaces.size(); ++index)
+      StrAppendFormat(&text_, "      - bti_value: %d\n        arg_index: %d\n", index,
+                      kernel_.surfaces[index].argument);
+  }
+
+  void LiteralSamplers() {
+    constexpr const char* kModes[] = {"none", "clamp_edge", "clamp_border", "repeat", "mirror"};
+    const char* heading = "    inline_samplers:\n";
+    for (size_t index = 0; index < kernel_.samplers.size(); ++index) {
+      const auto& [argument, bits] = kernel_.samplers[index];
+      if (argument) continue;
+      StrAppendFormat(
+          &text_, "%s      - sampler_index: %d\n        addrmode: %s\n        filtermode: %s\n        normalized: %s\n",
+          std::exchange(heading, ""), index,
+          kModes[std::min<uint32_t>(bits % kFilterNearest, kAddressMirroredRepeat) / 2],
+          bits & kFilterLinear ? "linear" : "nearest", bits & kNormalisedCoordinates ? "true" : "false");
+    }
+  }
+
   void Entry(const char* type, uint32_t offset, uint32_t size) {
     StrAppendFormat(&text_, "      - arg_type: %s\n        offset: %d\n        size: %d\n", type, offset, size);
   }
@@ -111,11 +131,12 @@ class KernelInfo {
     if (count != 0) Entry(field.name, *Pushed(field.offset), count * 4);
   }
 
-  void Pointer(uint32_t index, uint32_t offset, uint32_t size, const char* mode, const char* space) {
+  void Pointer(uint32_t index, uint32_t offset, uint32_t size, const char* mode, const char* space,
+               const char* access = "readwrite") {
     Entry("arg_bypointer", offset, size);
-    StrAppendFormat(
-        &text_, "        arg_index: %d\n        addrmode: %s\n        addrspace: %s\n        access_type: readwrite\n",
-        index, mode, space);
+    StrAppendFormat(&text_,
+                    "        arg_index: %d\n        addrmode: %s\n        addrspace: %s\n        access_type: %s\n",
+                    index, mode, space, access);
   }
 
   void ValuePart(uint32_t index, uint32_t offset, uint32_t size, uint32_t source_offset) {
@@ -128,12 +149,50 @@ class KernelInfo {
     return Pushed(offset).value_or(RoundUp<uint32_t>(kernel_.pushed_dwords.size() * 4, 8));
   }
 
+  // A dword that the driver derives from an image or a sampler, if the code reads it.
+  void Property(const char* type, uint32_t index, uint32_t offset) {
+    if (!Pushed(offset)) return;
+    Entry(type, *Pushed(offset), 4);
+    StrAppendFormat(&text_, "        arg_index: %d\n", index);
+  }
+
+  void Image(uint32_t index, const KernelArgument& image) {
+    constexpr const char* kAccesses[] = {"readonly", "writeonly", "readwrite"};
+    constexpr const char* kTypes[] = {"1d", "buffer", "1d_array", "2d", "2d_array", "3d"};
+    Pointer(index, 0, 0, "stateful", "image", kAccesses[static_cast<int>(image.image_access)]);
+    StrAppendFormat(&text_, "        image_type: image_%s\n", kTypes[static_cast<int>(image.image_type)]);
+    const uint32_t size = image.offset + offsetof(ImageDescriptor, size);
+    Property("image_width", index, size);
+    Property("image_height", index, size + 4);
+    Property(image.image_type == ImageType::k3d ? "image_depth" : "image_array_size", index, size + 8);
+    Property("image_channel_order", index, image.offset + offsetof(ImageDescriptor, channel_order));
+    Property("image_channel_data_type", index, image.offset + offsetof(ImageDescriptor, channel_type));
+  }
+
+  void Sampler(uint32_t index, const KernelArgument& sampler) {
+    Pointer(index, 0, 0, "stateful", "sampler");
+    StrAppendFormat(&text_, "        sampler_index: %d\n        sampler_type: texture\n",
+                    std::ranges::find(kernel_.samplers, index, &GenSampler::argument) - kernel_.samplers.begin());
+    Property("sampler_snap_wa", index, sampler.offset);
+  }
+
+  // In pieces that each lie within one dword of the argument block.
+  void Value(uint32_t index, const KernelArgument& value) {
+    for (uint32_t byte = 0; byte < value.size;) {
+      const uint32_t offset = value.offset + byte;
+      const uint32_t bytes = std::min(value.size - byte, 4 - offset % 4);
+      if (byte == 0 || Pushed(offset)) ValuePart(index, PlaceOf(offset), bytes, byte);
+      byte += bytes;
+    }
+  }
+
   void Argument(uint32_t index, const KernelArgument& argument) {
     if (argument.kind == ArgumentKind::kValue) {
-      for (uint32_t byte = 0; byte < argument.size; byte += 4) {
-        const uint32_t offset = argument.offset + byte;
-        if (byte == 0 || Pushed(offset)) ValuePart(index, PlaceOf(offset), std::min(argument.size - byte, 4u), byte);
-      }
+      Value(index, argument);
+    } else if (argument.kind == ArgumentKind::kImage) {
+      Image(index, argument);
+    } else if (argument.kind == ArgumentKind::kSampler) {
+      Sampler(index, argument);
     } else if (argument.kind == ArgumentKind::kLocal) {
       Pointer(index, PlaceOf(argument.offset), 4, "slm", "local");
       StrAppendFormat(&text_, "        slm_alignment: %d\n", kMaxTypeAlignment);
@@ -152,43 +211,21 @@ class KernelInfo {
   std::string text_;
 };
 
-// What the kernel does that a zebin cannot express, or null.
-const char* FindObstacle(const KernelAbi& abi, const GenKernel& kernel) {
-  if (abi.uses_printf) return "calls printf";
-  if (abi.uses_program_variables) return "uses writable program-scope variables";
-  if (std::ranges::count(kernel.surfaces, GenSurface::Kind::kArgumentBlock, &GenSurface::kind) != 0) {
-    return "indexes a struct argument at run time or reads over 512 bytes of arguments";
-  }
-  // The driver fills in a pointer from its low half on, and copies a value in whole dwords of its own.
-  const auto is_pushed = [&](uint32_t offset) { return std::ranges::count(kernel.pushed_dwords, offset / 4) != 0; };
-  for (const KernelArgument& argument : abi.arguments) {
-    if (argument.kind != ArgumentKind::kValue && argument.size == 8 && is_pushed(argument.offset + 4) &&
-        !is_pushed(argument.offset)) {
-      return "reads only the high half of a pointer";
-    }
-    if (argument.kind > ArgumentKind::kLocal) return "takes an image or a sampler";
-    if (argument.offset % 4 != 0 && argument.offset % 4 + argument.size > 4)
-      return "has a struct argument that straddles dwords";
-  }
-  return nullptr;
-}
-
 }  // namespace
 
-absl::StatusOr<std::string> WriteZebin(const hw::Generation& generation, std::span<const KernelAbi> kernels,
+absl::StatusOr<std::string> WriteZebin(const hw::Generation& generation, const ProgramBinary& program,
                                        std::span<const KernelCode> code) {
+  if (generation.id < hw::GenerationId::kGen8)
+    return absl::InvalidArgumentError("Intel's driver starts at Gen8, so no zebin serves this GPU");
+  const std::vector<KernelAbi>& kernels = program.kernels;
   elf::File file = {.type = ET_REL, .machine = kIntelGraphicsMachine};
   std::deque<std::string> kept;  // What the sections refer to.
-  ZebinConstants constants;
+  ZebinData data(program.variables);
   std::string info = "---\nversion: '1.20'\nkernels:\n";
   for (size_t i = 0; i < kernels.size(); ++i) {
     ASSIGN_OR_RETURN(GenKernel kernel, ReadGenKernel(code[i].image));
-    if (const char* obstacle = FindObstacle(kernels[i], kernel)) {
-      return absl::UnimplementedError(
-          StrFormat("kernel '%s' cannot go into a zebin: it %s", kernels[i].name, obstacle));
-    }
     info += KernelInfo(kernels[i], code[i], kernel).Write();
-    RETURN_IF_ERROR(constants.Add(generation, code[i].simd_width, kernel));
+    RETURN_IF_ERROR(data.Add(generation, kernels[i], code[i].simd_width, kernel));
     kernel.instructions.resize(
         RoundUp<size_t>(kernel.instructions.size() + kPrefetchBytes, generation.cache_line_bytes));
     file.sections.push_back({kept.emplace_back(std::string(kZebinCodePrefix) + kernels[i].name),
@@ -196,7 +233,7 @@ absl::StatusOr<std::string> WriteZebin(const hw::Generation& generation, std::sp
   }
   file.sections.push_back({".ze_info", kept.emplace_back(info + "...\n"), kZeInfoSection});
   file.sections.push_back({".note.intelgt.compat", kept.emplace_back(CompatibilityNote(generation)), SHT_NOTE});
-  return constants.Write(std::move(file));
+  return data.Write(std::move(file));
 }
 
 }  // namespace heddle::gen

@@ -52,7 +52,8 @@ absl::Status CheckScalar(const llvm::Function& function) {
 
 }  // namespace
 
-absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const KernelRequest& request, PassRunner& passes) {
+absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const KernelRequest& request, PassRunner& passes,
+                                              llvm::function_ref<absl::Status(llvm::Function&)> lower_texels) {
   llvm::Function& kernel = *module.getFunction(request.abi.name);
   const auto local_variables = frontend::LocalVariableOffsets(kernel);
   // Before the library, which is optimised already and divides safely. Small bodies also inline faster.
@@ -64,6 +65,7 @@ absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const Kernel
   llvm::Function& function = BindArguments(kernel, request.abi, request.assumptions);
   RETURN_IF_ERROR(InlineCalls(function, IsTexelFunction));
   RETURN_IF_ERROR(LowerImages(function, request.abi, request.assumptions));
+  if (lower_texels) RETURN_IF_ERROR(lower_texels(function));
   RETURN_IF_ERROR(InlineCalls(function));
   PlaceLocalVariables(function, local_variables);
   if (request.abi.uses_program_variables) PlaceProgramVariables(function, kernel.arg_size());

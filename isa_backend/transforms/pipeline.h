@@ -18,8 +18,9 @@ struct KernelRequest {
 };
 
 // Turns a module from ExtractKernel into a single function without parameters, specialised to the assumptions. It calls
-// only primitives and LLVM's intrinsics.
-absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const KernelRequest& request, PassRunner& passes);
+// only primitives and LLVM's intrinsics. `lower_texels` may replace calls to texel functions before they are inlined.
+absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const KernelRequest& request, PassRunner& passes,
+                                              llvm::function_ref<absl::Status(llvm::Function&)> lower_texels = nullptr);
 
 // Optimises that function as the code of one work-item. Afterwards it has no vector types and no memory intrinsics.
 absl::Status OptimiseKernel(llvm::Function& function, PassRunner& passes);

@@ -11,10 +11,12 @@ cc_library(
     testonly = True,
     srcs = [
         "arithmetic_test.cc",
+        "images_test.cc",
         "memory_test.cc",
     ],
     deps = [
         "//testing/device:fixture",
+        "//third_party:abseil",
         "//third_party:gtest_main",
     ],
     alwayslink = True,
@@ -35,11 +37,11 @@ cc_library(
     ]
 ]
 
-# Without the checks that need 64-bit atomics or doubles.
+# Without the checks that need doubles.
 [
     icd_test(
         name = device + "_group_builtins_test",
-        args = ["--gtest_filter=-*atomics_*long:FromSpirv*atomics" + (":*double" if device == "tgllp" else "")],
+        args = ["--gtest_filter=-" + (":*double" if device == "tgllp" else "")],
         env = {"HEDDLE_DEVICES": "sim:" + device},
         deps = ["//testing/builtins:suite"],
     )

@@ -48,8 +48,7 @@ TEST(Heddlec, SaysWhyItCannotMakeAnIntelOutput) {
   EXPECT_THAT(Heddlec("--device=skl --emit=isa -o -" + kVariety).output, HasSubstr("choose one with --kernel"));
   EXPECT_THAT(Heddlec("--device=skl --emit=isa --kernel=x -o -" + kVariety).output,
               HasSubstr("there is no kernel 'x'"));
-  EXPECT_THAT(Heddlec("--device=skl --emit=zebin --kernel=images -o -" + kVariety).output,
-              HasSubstr("cannot go into a zebin"));
+  EXPECT_THAT(Heddlec("--device=hsw --emit=zebin --kernel=images -o -" + kVariety).output, HasSubstr("no zebin"));
   EXPECT_THAT(Heddlec("compile -device host -file" + kVariety).output, HasSubstr("-device needs an Intel GPU"));
   const std::string path = testing::TempDir() + "bad.asm";
   ASSERT_TRUE(os::WriteFile(path, "mov (4|M0) r1.0<1>:d r2.0<8;8,1>:d").ok());

@@ -56,5 +56,57 @@ TEST_F(Memory, APointerIntoEitherOfTwoBuffersIsStateless) {
   EXPECT_EQ(Download(odd).back(), -39);
 }
 
+// It touches a few pages.
+TEST_F(Memory, AKernelReachesBothEndsOfABufferOverFourGibibytes) {
+  constexpr size_t kFar = size_t{1} << 32;
+  constexpr size_t kItems = 64;
+  constexpr size_t kBytes = kItems * sizeof(int);
+  if (Query<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) < kFar + kBytes)
+    GTEST_SKIP() << "the device allows no such buffer";
+  const cl_kernel kernel = BuildKernel(R"(
+      kernel void k(global int* data) {
+        const size_t near = get_global_id(0), far = near + (1ul << 30);
+        const int sum = data[near] + data[far];
+        data[far] = sum;
+        atomic_add(&data[far - 64], sum);
+        data[near] = -sum;
+      })");
+  const cl_mem data = Create(clCreateBuffer, context, 0, kFar + kBytes, nullptr);
+  const auto write = [&](size_t offset, const Ints& values) {
+    EXPECT_CL(clEnqueueWriteBuffer(queue, data, CL_TRUE, offset, kBytes, values.data(), 0, nullptr, nullptr));
+  };
+  const auto read = [&](size_t offset) {
+    Ints values(kItems);
+    EXPECT_CL(clEnqueueReadBuffer(queue, data, CL_TRUE, offset, kBytes, values.data(), 0, nullptr, nullptr));
+    return values;
+  };
+  write(0, Ints(kItems, 1));
+  write(kFar - kBytes, Ints(kItems, 20));
+  write(kFar, Ints(kItems, 300));
+  SetArguments(kernel, data);
+  EXPECT_CL(Launch(kernel, {kItems}));
+  EXPECT_EQ(read(0), Ints(kItems, -301));
+  EXPECT_EQ(read(kFar - kBytes), Ints(kItems, 321));
+  EXPECT_EQ(read(kFar), Ints(kItems, 301));
+}
+
+TEST_F(Memory, WideAtomicsCarryInLocalAndGlobalMemory) {
+  if (QueryText(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find("cl_khr_int64_base_atomics") == std::string::npos)
+    GTEST_SKIP() << "the device has no 64-bit atomics";
+  const cl_kernel kernel = BuildKernel(R"(
+      kernel void k(global ulong* totals) {
+        local ulong sum;
+        if (get_local_id(0) == 0) sum = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        atom_add(&totals[0], atom_add(&sum, 0x80000000));
+        barrier(CLK_LOCAL_MEM_FENCE);
+        atom_max(&totals[1], sum);
+      })");
+  const cl_mem totals = Upload(Ints(4));
+  SetArguments(kernel, totals);
+  EXPECT_CL(Launch(kernel, {4 * size_t{70}}, {70}));
+  EXPECT_EQ(Download(totals), Ints({0, 4 * (69 * 70 / 2) / 2, 0, 70 / 2}));
+}
+
 }  // namespace
 }  // namespace heddle

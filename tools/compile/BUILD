@@ -34,7 +34,7 @@ cc_library(
         "//isa_backend/gen:listing",
         "//isa_backend/gen:targets",
         "//isa_backend/gen:zebin",
-        "//isa_backend/gen:zebin_constants",
+        "//isa_backend/gen:zebin_data",
         "//isa_backend/gen/isa:assembler",
         "//isa_backend/gen/isa:decoder",
         "//isa_backend/gen/isa:printer",

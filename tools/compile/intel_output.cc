@@ -11,7 +11,7 @@
 #include "isa_backend/gen/listing.h"
 #include "isa_backend/gen/targets.h"
 #include "isa_backend/gen/zebin.h"
-#include "isa_backend/gen/zebin_constants.h"
+#include "isa_backend/gen/zebin_data.h"
 #include "platform/base/status_macros.h"
 #include "platform/elf/elf_file.h"
 
@@ -59,7 +59,7 @@ absl::StatusOr<std::string> EmitZebin(const TargetInfo& target, const ProgramBin
     RETURN_IF_ERROR(RequireOneKernel(program));
     RETURN_IF_ERROR(ReplaceInstructions(target, *assembly, code.front()));
   }
-  return gen::WriteZebin(GenerationOf(target), program.kernels, code);
+  return gen::WriteZebin(GenerationOf(target), program, code);
 }
 
 absl::Status ReplaceCode(const TargetInfo& target, std::string_view assembly, ProgramBinary& program) {

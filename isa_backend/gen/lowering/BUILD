@@ -37,6 +37,7 @@ cc_library(
         "//isa_backend/abi:kernel_code",
         "//isa_backend/analysis:shape_analysis",
         "//isa_backend/ir:primitives",
+        "//isa_backend/transforms:pipeline",
         "@llvm",
     ],
 )
@@ -49,10 +50,13 @@ cc_library(
         ":expand_floats",
         ":expand_integers",
         ":grid",
+        ":intel_driver",
         ":lower_memory",
+        ":lower_texels",
         ":native",
         ":split_integers",
         ":unroll_loops",
+        ":wide_atomics",
         "//gpu_hw:generation",
         "//isa_backend/abi:gen_kernel",
         "//isa_backend/transforms:bind_arguments",
@@ -140,6 +144,7 @@ cc_library(
     hdrs = ["split_integers.h"],
     deps = [
         ":native",
+        ":rewrite",
         "//isa_backend/ir:primitives",
         "//third_party:abseil",
         "@llvm",
@@ -155,6 +160,54 @@ cc_library(
         "//isa_backend/transforms:canonicalise_flow",
         "//isa_backend/transforms:pass_runner",
         "//isa_backend/transforms:unroll",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "intel_driver",
+    srcs = ["intel_driver.cc"],
+    hdrs = ["intel_driver.h"],
+    deps = [
+        ":native",
+        ":rewrite",
+        "//isa_backend/abi:gen_kernel",
+        "//isa_backend/abi:printf_buffer",
+        "//isa_backend/builtins:printf",
+        "//isa_backend/builtins:signature",
+        "//isa_backend/ir:primitives",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "lower_texels",
+    srcs = ["lower_texels.cc"],
+    hdrs = ["lower_texels.h"],
+    deps = [
+        ":native",
+        ":objects",
+        ":rewrite",
+        "//isa_backend/abi:image",
+        "//isa_backend/builtins:signature",
+        "//isa_backend/ir:primitives",
+        "//isa_backend/transforms:lower_images",
+        "//isa_backend/transforms:pipeline",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "wide_atomics",
+    srcs = ["wide_atomics.cc"],
+    hdrs = ["wide_atomics.h"],
+    deps = [
+        ":rewrite",
+        "//isa_backend/ir:address_space",
+        "//isa_backend/ir:primitives",
         "@llvm",
     ],
 )

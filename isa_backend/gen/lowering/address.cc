@@ -34,24 +34,30 @@ bool CountsLanes(const Value& value) {
 
 }  // namespace
 
-Address::Address(llvm::IRBuilderBase& builder, const AddressContext& context, Value* pointer)
+Address::Address(llvm::IRBuilderBase& builder, const AddressContext& context, Value* pointer, bool may_use_surface)
     : builder_(builder), context_(context) {
   const unsigned space = pointer->getType()->getPointerAddressSpace();
-  Value* object = nullptr;
-  if (space == ir::kLocal) {
-    access_.surface = kLocalMemorySurface;
-  } else if (space != ir::kPrivate) {
-    object = analysis::UniqueObject(pointer);
-    const std::optional<GenSurface> surface = object ? SurfaceOf(*object, context.small_buffers) : std::nullopt;
-    access_.surface = (surface ? context.objects.Bind(*surface) : std::nullopt).value_or(kStatelessSurface);
-    access_.a64 = access_.surface == kStatelessSurface;
+  const bool is_global = space != ir::kLocal && space != ir::kPrivate;
+  Value* object = is_global && may_use_surface ? analysis::UniqueObject(pointer) : nullptr;
+  const std::optional<GenSurface> surface = object ? SurfaceOf(*object, context.small_buffers) : std::nullopt;
+  if (const std::optional<uint8_t> index = surface ? context.objects.Bind(*surface) : std::nullopt) {
+    access_.surface = *index;
+  } else {
+    object = nullptr;
+    if (space == ir::kLocal) {
+      access_.surface = kLocalMemorySurface;
+    } else if (context.generation.max_a64_lanes == 0) {
+      access_.surface = *context.objects.Bind({.kind = GenSurface::Kind::kFlat});
+    } else {
+      access_.a64 = is_global;
+    }
   }
   type_ = access_.a64 ? builder.getInt64Ty() : builder.getInt32Ty();
 
   const analysis::AddressForm form =
       analysis::DecomposeAddress(pointer, builder.GetInsertBlock()->getDataLayout(), !access_.a64);
   displacement_ = form.displacement;
-  AddRoot(form.root, access_.a64 ? nullptr : object);
+  AddRoot(form.root, object);
   for (const auto& [value, factor] : form.terms) AddTerm(value, factor);
 }
 

@@ -11,6 +11,7 @@
 namespace heddle::gen::lowering {
 
 struct AddressContext {
+  const hw::Generation& generation;
   const analysis::BlockOrder& order;
   const analysis::ShapeAnalysis& shapes;
   Objects& objects;
@@ -22,7 +23,8 @@ struct AddressContext {
 class Address {
  public:
   // Emits what it needs to know at the builder's position.
-  Address(llvm::IRBuilderBase& builder, const AddressContext& context, llvm::Value* pointer);
+  Address(llvm::IRBuilderBase& builder, const AddressContext& context, llvm::Value* pointer,
+          bool may_use_surface = true);
 
   // With `surface` and `a64` set.
   const Access& access() const { return access_; }

@@ -2,10 +2,13 @@
 
 #include "isa_backend/gen/lowering/expand_floats.h"
 #include "isa_backend/gen/lowering/expand_integers.h"
+#include "isa_backend/gen/lowering/intel_driver.h"
 #include "isa_backend/gen/lowering/lower_memory.h"
+#include "isa_backend/gen/lowering/lower_texels.h"
 #include "isa_backend/gen/lowering/native.h"
 #include "isa_backend/gen/lowering/split_integers.h"
 #include "isa_backend/gen/lowering/unroll_loops.h"
+#include "isa_backend/gen/lowering/wide_atomics.h"
 #include "isa_backend/transforms/bind_arguments.h"
 #include "isa_backend/transforms/canonicalise_flow.h"
 #include "isa_backend/transforms/pack_narrow_accesses.h"
@@ -17,14 +20,24 @@
 namespace heddle::gen::lowering {
 namespace {
 
-// licm sinks what only a loop's exit needs, but a load's struct has no variable in which to leave the loop.
-void KeepPartsWithLoads(llvm::Function& kernel) {
-  for (llvm::Instruction& load : llvm::instructions(kernel)) {
-    if (CalledNative(load) != Native::kLoad) continue;
-    for (llvm::User* user : load.users()) {
-      if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(user)) part->moveAfter(&load);
+// licm sinks what only a loop's exit needs, but a message's struct has no variable in which to leave the loop.
+void KeepPartsWithMessages(llvm::Function& kernel) {
+  for (llvm::Instruction& message : llvm::instructions(kernel)) {
+    if (CalledNative(message) < Native::kLoad) continue;
+    for (llvm::User* user : message.users()) {
+      if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(user)) part->moveAfter(&message);
     }
   }
+}
+
+absl::StatusOr<llvm::Function*> Flatten(llvm::Module& module, const transforms::KernelRequest& request,
+                                        bool for_intel_driver, Objects& objects, transforms::PassRunner& passes) {
+  const auto lower_texels = [&](llvm::Function& kernel) {
+    return LowerTexels(kernel, request, for_intel_driver, objects);
+  };
+  ASSIGN_OR_RETURN(llvm::Function * kernel, transforms::FlattenKernel(module, request, passes, lower_texels));
+  if (for_intel_driver) AdaptArguments(*kernel);
+  return kernel;
 }
 
 }  // namespace
@@ -33,12 +46,16 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
                                     const hw::Generation& generation, const Options& options) {
   transforms::PassRunner passes;
   LoweredKernel result;
-  ASSIGN_OR_RETURN(result.function, transforms::FlattenKernel(module, request, passes));
+  Objects objects(generation, request.abi, options.for_intel_driver, result.description);
+  if (options.for_intel_driver) {
+    ASSIGN_OR_RETURN(result.description.strings, TranslatePrintf(module));
+  }
+  ASSIGN_OR_RETURN(result.function, Flatten(module, request, options.for_intel_driver, objects, passes));
   llvm::Function& kernel = *result.function;
   // A surface starts at its argument, so it cannot serve a pointer into the middle of an allocation.
   const bool small_buffers = request.assumptions.small_buffers && request.assumptions.whole_buffers;
 
-  result.grid = ChooseGrid(kernel, request.abi, request.assumptions, options.for_intel_driver, options.width);
+  result.grid = ChooseGrid(kernel, request, options.for_intel_driver, options.width);
   LowerIds(kernel, result.grid, request.assumptions);
   LaunchAssumptions dispatched = request.assumptions;
   dispatched.local_size = result.grid.local_size;
@@ -47,11 +64,12 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   UnrollSmallLoops(kernel, result.grid, generation, passes);
   transforms::PackNarrowAccesses(kernel, passes, small_buffers);
   DispatchGenericAccesses(kernel);
+  ExpandWideAtomics(kernel);
   transforms::CanonicaliseFlow(kernel, passes);
   RETURN_IF_ERROR(transforms::Validate(kernel, "optimisation", options.print_stages));
 
   // While pointers still lead to their objects, and before expansions split the blocks that hold neighbours.
-  Objects objects(generation, options.for_intel_driver, result.description);
+
   RETURN_IF_ERROR(objects.LayOutConstants(kernel));
   RETURN_IF_ERROR(LowerMemory(kernel, result.grid, generation, small_buffers, objects, passes));
   transforms::ReadArgumentBlock(kernel, request.abi);
@@ -59,6 +77,7 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   result.private_bytes = objects.PlaceObjects(kernel);
   RETURN_IF_ERROR(transforms::Validate(kernel, "lowering memory", options.print_stages));
 
+  SplitStructs(kernel);
   ExpandFloatOperations(kernel);
   ExpandIntegerOperations(kernel, generation);
   // Nothing that folds constants: it would hide the placed addresses in constant expressions again.
@@ -66,7 +85,7 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   RETURN_IF_ERROR(SplitIntegers(kernel));
   // Not instcombine, which would bring back what has just been expanded.
   passes.Run(kernel, "instsimplify,early-cse,bdce,adce,loop-mssa(licm<no-allowspeculation>),instsimplify");
-  KeepPartsWithLoads(kernel);
+  KeepPartsWithMessages(kernel);
   passes.Run(kernel, "early-cse");
   objects.PushArguments(kernel);
   transforms::CanonicaliseFlow(kernel, passes);

@@ -25,39 +25,8 @@ constexpr unsigned kMaxDwords = 4;
 constexpr unsigned kMaxBlockDwords = 32;
 constexpr unsigned kBlockWriteAlignment = 16;
 
-llvm::Use* PointerOf(Instruction& instruction) {
-  if (llvm::isa<llvm::StoreInst>(instruction)) return &instruction.getOperandUse(1);
-  return llvm::isa<llvm::LoadInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction)
-             ? &instruction.getOperandUse(0)
-             : nullptr;
-}
-
 unsigned BytesOf(const Instruction& access) {
   return access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access));
-}
-
-Value* ToInteger(IRBuilderBase& builder, Value* value, unsigned bytes) {
-  llvm::Type* type = builder.getIntNTy(bytes * 8);
-  return value->getType()->isPointerTy() ? builder.CreatePtrToInt(value, type)
-                                         : builder.CreateZExt(AsBits(builder, value), type);
-}
-
-Value* FromInteger(IRBuilderBase& builder, Value* bits, llvm::Type* type) {
-  if (type->isPointerTy()) return builder.CreateIntToPtr(bits, type);
-  return builder.CreateBitCast(builder.CreateTrunc(bits, builder.getIntNTy(type->getScalarSizeInBits())), type);
-}
-
-// The value of `type` that starts `skipped` bytes into the dwords.
-Value* Assemble(IRBuilderBase& builder, llvm::ArrayRef<Value*> dwords, llvm::Type* type, unsigned skipped = 0) {
-  Value* bits = builder.getIntN(dwords.size() * 32, 0);
-  for (const auto [index, dword] : llvm::enumerate(dwords)) {
-    bits = builder.CreateOr(builder.CreateShl(builder.CreateZExt(dword, bits->getType()), index * 32), bits);
-  }
-  return FromInteger(builder, builder.CreateLShr(bits, skipped * 8), type);
-}
-
-Value* DwordAt(IRBuilderBase& builder, Value* bits, unsigned byte) {
-  return builder.CreateZExtOrTrunc(builder.CreateLShr(bits, byte * 8), builder.getInt32Ty());
 }
 
 // The offset, if the load is from a constant one in the argument block.
@@ -200,8 +169,8 @@ class MemoryLowering {
     const bool is_row = total == 4 && is_aligned && is_plain && IsWholeRow(first, address);
 
     const auto stored_dword = [&](unsigned byte) {
-      return DwordAt(builder_, ToInteger(builder_, members[byte / element].access->getOperand(0), element),
-                     byte % element);
+      Value* dword = ToDwords(builder_, members[byte / element].access->getOperand(0))[byte % element / 4];
+      return builder_.CreateLShr(dword, byte % 4 * 8);
     };
     llvm::SmallVector<Value*> loaded(is_load ? llvm::divideCeil(total, 4) : 0, builder_.getInt32(0));
     for (unsigned done = 0; done < total;) {
@@ -226,7 +195,7 @@ class MemoryLowering {
     const size_t share = loaded.size() / members.size();
     for (const auto [index, member] : llvm::enumerate(members)) {
       Value* value =
-          is_load ? Assemble(builder_, llvm::ArrayRef(loaded).slice(index * share, share), member.access->getType())
+          is_load ? FromDwords(builder_, llvm::ArrayRef(loaded).slice(index * share, share), member.access->getType())
                   : nullptr;
       replacements_.emplace_back(member.access, value);
     }
@@ -239,27 +208,30 @@ class MemoryLowering {
   }
 
   absl::Status LowerAtomic(Instruction& instruction) {
-    const Address address(builder_, context_, instruction.getOperand(0));
-    Access access = address.access();
-    llvm::SmallVector<Value*, 2> data;
     llvm::Type* type = instruction.getOperand(1)->getType();
+    const uint8_t bytes = instruction.getDataLayout().getTypeStoreSize(type);
     const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
     const std::optional<AtomicOperation> operation =
         update ? OperationOf(update->getOperation()) : AtomicOperation::kCompareExchange;
-    if (!operation || type->getScalarSizeInBits() != 32)
-      return absl::UnimplementedError("Intel GPUs have atomics only for 32-bit integers");
+    if (!operation || (bytes != 4 && (bytes != 8 || !context_.generation.has_int64_atomics)))
+      return absl::UnimplementedError("this Intel GPU has no such atomic operation");
+    // Only the messages with 64-bit addresses have qwords.
+    const Address address(builder_, context_, instruction.getOperand(0), bytes == 4);
+    Access access = address.access();
     access.atomic = *operation;
-    for (Value* operand : llvm::drop_begin(instruction.operand_values())) data.push_back(AsBits(builder_, operand));
-    if (data.front() == builder_.getInt32(1) &&
-        (access.atomic == AtomicOperation::kAdd || access.atomic == AtomicOperation::kSubtract)) {
-      access.atomic =
-          access.atomic == AtomicOperation::kAdd ? AtomicOperation::kIncrement : AtomicOperation::kDecrement;
-      data.clear();
+    access.element_bytes = bytes;
+    llvm::SmallVector<Value*> data;
+    const bool adds = *operation == AtomicOperation::kAdd;
+    if ((adds || *operation == AtomicOperation::kSubtract) && update->getValOperand() == IntLike(update, 1)) {
+      access.atomic = adds ? AtomicOperation::kIncrement : AtomicOperation::kDecrement;
+    } else {
+      for (Value* operand : llvm::drop_begin(instruction.operand_values())) data.append(ToDwords(builder_, operand));
     }
-    Value* result = builder_.CreateBitCast(CallAccess(builder_, Native::kAtomic, access, address.Emit(0), data), type);
+    llvm::CallInst* message = CallAccess(builder_, Native::kAtomic, access, address.Emit(0), data);
+    Value* result = FromDwords(builder_, ResultsOf(builder_, message), type);
     if (!update) {
       Value* pair = builder_.CreateInsertValue(llvm::PoisonValue::get(instruction.getType()), result, 0);
-      result = builder_.CreateInsertValue(pair, builder_.CreateICmpEQ(result, data.front()), 1);
+      result = builder_.CreateInsertValue(pair, builder_.CreateICmpEQ(result, instruction.getOperand(1)), 1);
     }
     replacements_.emplace_back(&instruction, result);
     return absl::OkStatus();
@@ -328,7 +300,7 @@ absl::Status LowerMemory(llvm::Function& kernel, const Grid& grid, const hw::Gen
                          Objects& objects, transforms::PassRunner& passes) {
   const analysis::BlockOrder order(kernel);
   const analysis::ShapeAnalysis shapes = AnalyseShapes(order, grid, generation);
-  const AddressContext context = {order, shapes, objects, small_buffers};
+  const AddressContext context = {generation, order, shapes, objects, small_buffers};
   return MemoryLowering(kernel, grid, context).Run(passes.FreshAnalyses().getResult<llvm::AAManager>(kernel));
 }
 
@@ -340,7 +312,7 @@ void ReadArguments(llvm::Function& kernel) {
     for (uint64_t index = *offset / 4; index * 4 < *offset + BytesOf(instruction); ++index) {
       dwords.push_back(CallNative(builder, Native::kArgument, builder.getInt32Ty(), builder.getInt32(index)));
     }
-    return Assemble(builder, dwords, instruction.getType(), *offset % 4);
+    return FromDwords(builder, dwords, instruction.getType(), *offset % 4);
   });
 }
 

@@ -28,12 +28,19 @@ constexpr llvm::StringLiteral kNames[] = {
 
 }  // namespace
 
+unsigned Access::Dwords() const {
+  if (IsTexel()) return 4;
+  return shape == Shape::kBytes ? 1 : count * llvm::divideCeil(element_bytes, 4);
+}
+
 llvm::CallInst* CallNative(llvm::IRBuilderBase& builder, Native native, llvm::Type* result,
                            llvm::ArrayRef<llvm::Value*> operands) {
   const auto types = llvm::map_to_vector(operands, [](const llvm::Value* operand) { return operand->getType(); });
-  // Loads and stores have one declaration for each number of dwords.
-  const size_t variant = result->isStructTy() ? result->getStructNumElements() : operands.size();
-  const std::string name = (kPrefix + kNames[static_cast<int>(native)] + "." + llvm::Twine(variant)).str();
+  // Accesses have one declaration for each number of dwords that go out and come back.
+  const unsigned results = result->isStructTy() ? result->getStructNumElements() : 0;
+  const std::string name =
+      (kPrefix + kNames[static_cast<int>(native)] + "." + llvm::Twine(operands.size()) + "." + llvm::Twine(results))
+          .str();
   llvm::CallInst* call = builder.CreateCall(
       builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, llvm::FunctionType::get(result, types, false)),
       operands);
@@ -58,28 +65,61 @@ std::optional<Native> CalledNative(const llvm::Value& value) {
 llvm::CallInst* CallAccess(llvm::IRBuilderBase& builder, Native native, const Access& access, llvm::Value* address,
                            llvm::ArrayRef<llvm::Value*> data) {
   llvm::Type* dword = builder.getInt32Ty();
-  const bool varies = native == Native::kAtomic || access.shape == Access::Shape::kRow;
-  llvm::SmallVector<llvm::Value*> operands = {
-      builder.getInt64(std::bit_cast<uint64_t>(access)),
-      builder.CreateTrunc(address, dword),
-      access.a64 ? builder.CreateTrunc(builder.CreateLShr(address, 32), dword) : builder.getInt32(0),
-      varies ? static_cast<llvm::Value*>(ir::CallPrimitive(builder, ir::Primitive::kLane)) : builder.getInt32(0),
-  };
+  const bool varies = native == Native::kAtomic || access.IsForWholeThread();
+  llvm::SmallVector<llvm::Value*> operands = {builder.getInt64(std::bit_cast<uint64_t>(access))};
+  operands.append(ToDwords(builder, address));
+  operands.resize(kFirstData, builder.getInt32(0));
+  if (varies) operands[kAccessLane] = ir::CallPrimitive(builder, ir::Primitive::kLane);
   operands.append(data.begin(), data.end());
 
-  llvm::Type* result = native == Native::kStore ? builder.getVoidTy() : dword;
-  if (native == Native::kLoad) {
-    const llvm::SmallVector<llvm::Type*> dwords(access.shape == Access::Shape::kBytes ? 1 : access.count, dword);
-    result = llvm::StructType::get(builder.getContext(), dwords);
-  }
+  llvm::Type* result = builder.getVoidTy();
+  if (native != Native::kStore)
+    result = llvm::StructType::get(builder.getContext(), llvm::SmallVector<llvm::Type*>(access.Dwords(), dword));
   llvm::CallInst* call = CallNative(builder, native, result, operands);
   if (native == Native::kLoad && !access.is_volatile) call->setOnlyReadsMemory();
-  if (access.shape == Access::Shape::kRow) call->setConvergent();
+  // Only images that the kernel cannot write go through the sampler.
+  if (access.shape == Access::Shape::kSampled || access.shape == Access::Shape::kFetched)
+    call->setDoesNotAccessMemory();
+  if (access.IsForWholeThread()) call->setConvergent();
   return call;
 }
 
 Access AccessOf(const llvm::CallInst& call) {
   return std::bit_cast<Access>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(kAccessForm))->getZExtValue());
+}
+
+llvm::SmallVector<llvm::Value*> ToDwords(llvm::IRBuilderBase& builder, llvm::Value* value) {
+  const unsigned width = builder.GetInsertBlock()->getDataLayout().getTypeSizeInBits(value->getType());
+  llvm::Value* bits = builder.CreateBitOrPointerCast(value, builder.getIntNTy(width));
+  llvm::SmallVector<llvm::Value*> dwords;
+  for (unsigned low = 0; low < width; low += 32)
+    dwords.push_back(builder.CreateZExtOrTrunc(low == 0 ? bits : builder.CreateLShr(bits, low), builder.getInt32Ty()));
+  return dwords;
+}
+
+llvm::Value* FromDwords(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::Value*> dwords, llvm::Type* type,
+                        unsigned skipped) {
+  llvm::Type* whole = builder.getIntNTy(dwords.size() * 32);
+  llvm::Value* bits = builder.CreateZExt(dwords.front(), whole);
+  for (size_t i = 1; i < dwords.size(); ++i)
+    bits = builder.CreateOr(builder.CreateShl(builder.CreateZExt(dwords[i], whole), i * 32), bits);
+  if (skipped != 0) bits = builder.CreateLShr(bits, skipped * 8);
+  const unsigned width = builder.GetInsertBlock()->getDataLayout().getTypeSizeInBits(type);
+  return builder.CreateBitOrPointerCast(builder.CreateTrunc(bits, builder.getIntNTy(width)), type);
+}
+
+llvm::SmallVector<llvm::Value*> ResultsOf(llvm::IRBuilderBase& builder, llvm::CallInst* access) {
+  llvm::SmallVector<llvm::Value*> dwords;
+  for (unsigned i = 0; i < access->getType()->getStructNumElements(); ++i)
+    dwords.push_back(builder.CreateExtractValue(access, i));
+  return dwords;
+}
+
+llvm::Value* PushedAddress(llvm::IRBuilderBase& builder, uint32_t low_index) {
+  const auto half = [&](uint32_t index) {
+    return CallNative(builder, Native::kArgument, builder.getInt32Ty(), builder.getInt32(index));
+  };
+  return FromDwords(builder, {half(low_index), half(low_index + 1)}, builder.getInt64Ty());
 }
 
 }  // namespace heddle::gen::lowering

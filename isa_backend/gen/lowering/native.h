@@ -22,7 +22,7 @@ enum class Native : uint8_t {
   kReciprocal,  // Of a float, within an ulp.
   kReciprocalRoot,
   // (Access, low address, high address, lane, data...). The lane is there only if the result varies although the
-  // address may not, and is otherwise 0. A load returns a struct of i32, an atomic one i32.
+  // address may not, and is otherwise 0. Data are dwords, and so are the members of the struct that comes back.
   kLoad,
   kStore,
   kAtomic,
@@ -35,6 +35,12 @@ struct Access {
     kBytes,   // One, two or four, at any address.
     kBlock,   // 4, 8, 16 or 32 dwords at an address that all lanes share.
     kRow,     // One dword for each lane of a full thread, from such an address on.
+    // A texel's four components. There is no address, and the data start with `count` coordinates.
+    kSampled,  // Filtered by `sampler`, at floats.
+    kFetched,  // Through the sampler's cache, at integers.
+    kTyped,    // Through the data port, at integers.
+    // `count` rows of an image with one element for each lane of a full thread. The address is x, in bytes, and y.
+    kMediaBlock,
   };
 
   Shape shape = Shape::kDwords;
@@ -43,7 +49,13 @@ struct Access {
   bool a64 = false;
   bool is_volatile = false;
   AtomicOperation atomic = AtomicOperation::kAdd;
-  uint16_t unused = 0;
+  uint8_t sampler = 0;
+  uint8_t element_bytes = 4;  // Of an atomic or a media block.
+
+  bool IsTexel() const { return shape >= Shape::kSampled && shape <= Shape::kTyped; }
+  bool IsForWholeThread() const { return shape == Shape::kRow || shape == Shape::kMediaBlock; }
+  // What a load or an atomic returns.
+  unsigned Dwords() const;
 };
 
 enum AccessOperand : unsigned { kAccessForm, kAddressLow, kAddressHigh, kAccessLane, kFirstData };
@@ -52,10 +64,20 @@ llvm::CallInst* CallNative(llvm::IRBuilderBase& builder, Native native, llvm::Ty
                            llvm::ArrayRef<llvm::Value*> operands);
 std::optional<Native> CalledNative(const llvm::Value& value);
 
-// `address` is an i64 if the access is A64, and otherwise an i32.
+// `address` is an i32 or an i64.
 llvm::CallInst* CallAccess(llvm::IRBuilderBase& builder, Native native, const Access& access, llvm::Value* address,
                            llvm::ArrayRef<llvm::Value*> data = {});
 Access AccessOf(const llvm::CallInst& call);
+
+// The dwords of a value, from the lowest, and the reverse. The value starts `skipped` bytes into the dwords.
+llvm::SmallVector<llvm::Value*> ToDwords(llvm::IRBuilderBase& builder, llvm::Value* value);
+llvm::Value* FromDwords(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::Value*> dwords, llvm::Type* type,
+                        unsigned skipped = 0);
+// The members of what a load or an atomic returns.
+llvm::SmallVector<llvm::Value*> ResultsOf(llvm::IRBuilderBase& builder, llvm::CallInst* access);
+
+// An address whose halves are the Native::kArgument of `low_index` and the next.
+llvm::Value* PushedAddress(llvm::IRBuilderBase& builder, uint32_t low_index);
 
 // Pointers have 64 bits. Those to local and private memory have an offset in the low half and one of these in the high
 // half, so that a cast to a generic pointer changes nothing and none of them is null.

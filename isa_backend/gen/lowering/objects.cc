@@ -20,18 +20,11 @@ using llvm::Value;
 
 // Pushed arguments hold their registers from the start, and cannot be spilled.
 constexpr size_t kMaxPushedDwords = 128;
+// The argument block and the flat surface have nothing to fall back on.
+constexpr size_t kIndispensableSurfaces = 2;
 
 Value* Pointer(llvm::IRBuilderBase& builder, uint64_t address, llvm::Type* type) {
   return builder.Insert(new llvm::IntToPtrInst(builder.getInt64(address), type));
-}
-
-Value* ConstantsAddress(llvm::IRBuilderBase& builder) {
-  const auto half = [&](uint32_t index) {
-    return builder.CreateZExt(CallNative(builder, Native::kArgument, builder.getInt32Ty(), builder.getInt32(index)),
-                              builder.getInt64Ty());
-  };
-  return builder.CreateOr(builder.CreateShl(half(GenKernel::kConstantsAddressHigh), 32),
-                          half(GenKernel::kConstantsAddressLow));
 }
 
 // Each lane has its variables side by side, so that one message can take neighbouring dwords.
@@ -69,6 +62,15 @@ std::vector<uint32_t> LowerDimensions(uint32_t index) {
 
 }  // namespace
 
+Objects::Objects(const hw::Generation& generation, const KernelAbi& abi, bool for_intel_driver, GenKernel& result)
+    : generation_(generation), abi_(abi), for_intel_driver_(for_intel_driver), result_(result) {
+  // That driver writes the state of each image and sampler, used or not.
+  for (uint32_t index = 0; for_intel_driver && index < abi.arguments.size(); ++index) {
+    if (abi.arguments[index].kind == ArgumentKind::kImage) result.surfaces.push_back({GenSurface::Kind::kImage, index});
+    if (abi.arguments[index].kind == ArgumentKind::kSampler) result.samplers.push_back({index});
+  }
+}
+
 absl::StatusOr<uint32_t> Objects::Include(const llvm::GlobalVariable& constant) {
   if (const auto* known = constants_.find(&constant); known != constants_.end()) return known->second;
   const llvm::DataLayout& layout = constant.getDataLayout();
@@ -95,14 +97,27 @@ absl::Status Objects::LayOutConstants(llvm::Function& kernel) {
   return absl::OkStatus();
 }
 
+// Only the arguments of the kernel's source. The program's variables come after those.
+bool Objects::IntelDriverBinds(const GenSurface& surface) const {
+  return (surface.kind == GenSurface::Kind::kArgument || surface.kind == GenSurface::Kind::kImage) &&
+         surface.argument + abi_.uses_program_variables < abi_.arguments.size();
+}
+
 std::optional<uint8_t> Objects::Bind(const GenSurface& surface) {
-  if (for_intel_driver_ && surface.kind == GenSurface::Kind::kConstants) return std::nullopt;
+  const bool is_indispensable =
+      surface.kind == GenSurface::Kind::kArgumentBlock || surface.kind == GenSurface::Kind::kFlat;
+  if (for_intel_driver_ && !is_indispensable && !IntelDriverBinds(surface)) return std::nullopt;
   const size_t index = std::ranges::find(result_.surfaces, surface) - result_.surfaces.begin();
-  if (index < result_.surfaces.size()) return index;
-  // The argument block has no address to fall back on.
-  const size_t reserved = surface.kind == GenSurface::Kind::kArgumentBlock ? 0 : 1;
-  if (index + reserved >= generation_.max_binding_table_entries) return std::nullopt;
-  result_.surfaces.push_back(surface);
+  if (!is_indispensable && index + kIndispensableSurfaces >= generation_.max_binding_table_entries) return std::nullopt;
+  if (index == result_.surfaces.size()) result_.surfaces.push_back(surface);
+  return index;
+}
+
+std::optional<uint8_t> Objects::BindSampler(GenSampler sampler) {
+  if (for_intel_driver_ && sampler.argument) sampler.bits = 0;  // It has one state for an argument.
+  const size_t index = std::ranges::find(result_.samplers, sampler) - result_.samplers.begin();
+  if (index >= generation_.max_samplers) return std::nullopt;
+  if (index == result_.samplers.size()) result_.samplers.push_back(sampler);
   return index;
 }
 
@@ -119,8 +134,9 @@ uint64_t Objects::PlaceObjects(llvm::Function& kernel) {
       if (const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(operand)) {
         operand = users.emplace_back(builder.Insert(expression->getAsInstruction()));
       } else if (const auto* constant = llvm::dyn_cast<llvm::GlobalVariable>(operand)) {
-        operand = builder.CreateIntToPtr(
-            builder.CreateAdd(ConstantsAddress(builder), builder.getInt64(OffsetOf(*constant))), constant->getType());
+        operand = builder.CreateIntToPtr(builder.CreateAdd(PushedAddress(builder, GenKernel::kConstantsAddressLow),
+                                                           builder.getInt64(OffsetOf(*constant))),
+                                         constant->getType());
       }
     }
   }
@@ -133,15 +149,26 @@ uint64_t Objects::PlaceObjects(llvm::Function& kernel) {
   return PlacePrivateVariables(kernel, builder);
 }
 
+// Intel's driver fills in a field from its first dimension on, and a pointer from its low half.
+std::vector<uint32_t> Objects::PushedTogether(uint32_t index) const {
+  if (!for_intel_driver_) return {};
+  const auto is_high_half = [&](const KernelArgument& argument) {
+    return argument.kind != ArgumentKind::kValue && argument.size == 8 && argument.offset + 4 == index * 4;
+  };
+  if (index * 4 == offsetof(LaunchHeader, printf_buffer) + 4 || std::ranges::any_of(abi_.arguments, is_high_half))
+    return {index - 1};
+  return LowerDimensions(index);
+}
+
 void Objects::PushArguments(llvm::Function& kernel) {
   std::set<uint32_t> pushed;
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(kernel))) {
     if (CalledNative(instruction) != Native::kArgument) continue;
     const uint32_t index = ir::LiteralOperand(instruction);
-    if (pushed.size() < kMaxPushedDwords || pushed.contains(index) || index >= GenKernel::kConstantsAddressLow) {
-      // Intel's driver fills in a field from its first dimension on.
+    if (pushed.size() < kMaxPushedDwords || pushed.contains(index) || index >= GenKernel::kImageIsBound ||
+        for_intel_driver_) {
       pushed.insert(index);
-      for (const uint32_t lower : LowerDimensions(index)) pushed.insert(lower);
+      for (const uint32_t other : PushedTogether(index)) pushed.insert(other);
       continue;
     }
     llvm::IRBuilder<> builder(&instruction);

@@ -14,11 +14,10 @@
 
 namespace heddle::gen::lowering {
 
-// Fills in the surfaces, the constants and the pushed dwords of `result`.
+// Fills in the surfaces, the samplers, the constants and the pushed dwords of `result`.
 class Objects {
  public:
-  Objects(const hw::Generation& generation, bool for_intel_driver, GenKernel& result)
-      : generation_(generation), for_intel_driver_(for_intel_driver), result_(result) {}
+  Objects(const hw::Generation& generation, const KernelAbi& abi, bool for_intel_driver, GenKernel& result);
 
   // Lays out the program-scope variables that the kernel can reach.
   absl::Status LayOutConstants(llvm::Function& kernel);
@@ -26,6 +25,8 @@ class Objects {
 
   // The surface's index in the binding table, unless that is full or the driver cannot bind it.
   std::optional<uint8_t> Bind(const GenSurface& surface);
+  // Likewise in the sampler table.
+  std::optional<uint8_t> BindSampler(GenSampler sampler);
 
   // Replaces the address of each object with integer arithmetic. Returns the size of a work-item's private memory.
   uint64_t PlaceObjects(llvm::Function& kernel);
@@ -35,9 +36,12 @@ class Objects {
   void PushArguments(llvm::Function& kernel);
 
  private:
+  bool IntelDriverBinds(const GenSurface& surface) const;
+  std::vector<uint32_t> PushedTogether(uint32_t index) const;
   absl::StatusOr<uint32_t> Include(const llvm::GlobalVariable& constant);
 
   const hw::Generation& generation_;
+  const KernelAbi& abi_;
   bool for_intel_driver_;
   GenKernel& result_;
   llvm::MapVector<const llvm::GlobalVariable*, uint32_t> constants_;

@@ -26,4 +26,11 @@ void Rewrite(llvm::Function& function,
   }
 }
 
+llvm::Use* PointerOf(llvm::Instruction& instruction) {
+  if (llvm::isa<llvm::StoreInst>(instruction)) return &instruction.getOperandUse(1);
+  return llvm::isa<llvm::LoadInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction)
+             ? &instruction.getOperandUse(0)
+             : nullptr;
+}
+
 }  // namespace heddle::gen::lowering

@@ -9,6 +9,9 @@ namespace heddle::gen::lowering {
 // stands before the instruction.
 void Rewrite(llvm::Function& function, llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::Instruction&)> rule);
 
+// The address of a load, a store or an atomic operation; null for anything else.
+llvm::Use* PointerOf(llvm::Instruction& instruction);
+
 // A constant of the type of `like`.
 inline llvm::Constant* IntLike(const llvm::Value* like, int64_t value) {
   return llvm::ConstantInt::get(like->getType(),

@@ -2,6 +2,7 @@
 
 #include "isa_backend/gen/lowering/limbs.h"
 #include "isa_backend/gen/lowering/native.h"
+#include "isa_backend/gen/lowering/rewrite.h"
 #include "isa_backend/ir/primitives.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
@@ -208,6 +209,28 @@ class Splitter {
 };
 
 }  // namespace
+
+void SplitStructs(llvm::Function& function) {
+  Rewrite(function, [](llvm::IRBuilderBase& builder, Instruction& choice) -> Value* {
+    if (!choice.getType()->isStructTy() || !llvm::isa<llvm::PHINode, llvm::SelectInst, llvm::FreezeInst>(choice))
+      return nullptr;
+    const auto* phi = llvm::dyn_cast<llvm::PHINode>(&choice);
+    if (phi) builder.SetInsertPoint(choice.getParent()->getFirstInsertionPt());
+    Value* whole = llvm::PoisonValue::get(choice.getType());
+    for (unsigned member = 0; member < choice.getType()->getStructNumElements(); ++member) {
+      Instruction* part = choice.clone();
+      part->mutateType(choice.getType()->getStructElementType(member));
+      part->insertBefore(choice.getIterator());
+      for (llvm::Use& operand : part->operands()) {
+        if (operand->getType() != choice.getType()) continue;
+        Instruction* place = phi ? phi->getIncomingBlock(operand.getOperandNo())->getTerminator() : part;
+        operand = llvm::IRBuilder<>(place).CreateExtractValue(operand, member);
+      }
+      whole = builder.CreateInsertValue(whole, part, member);
+    }
+    return whole;
+  });
+}
 
 absl::Status SplitIntegers(llvm::Function& function) { return Splitter(function).Run(); }
 

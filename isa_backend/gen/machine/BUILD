@@ -51,6 +51,8 @@ cc_library(
 cc_library(
     name = "emit",
     srcs = [
+        "branches.cc",
+        "branches.h",
         "code.h",
         "emit.cc",
         "expand.cc",

@@ -56,6 +56,12 @@ std::vector<Ref> Builder::Planes(Variable::Kind kind, Type type, uint32_t planes
   return refs;
 }
 
+Ref Builder::Registers(Variable::Kind kind, uint32_t bytes) {
+  Variable variable = Program::Shaped(kind, bytes);
+  variable.alignment = hw::kRegisterBytes;
+  return Whole(Type::kD, true, program_.Add(variable));
+}
+
 Ref Builder::Input(Type type, uint32_t address, bool is_scalar) {
   const Ref input = Temporary(type, is_scalar);
   Variable& variable = program_.variables[input.variable];
@@ -114,12 +120,43 @@ Ref Builder::BarrierHeader() {
   return barrier_header_;
 }
 
-Ref Builder::Payload(std::span<const Ref> values, uint8_t lanes, bool is_scalar) {
-  const Ref& first = values.front();
-  if (values.size() == 1 && !is_scalar && first.IsVariable() && first.pitch == SizeOf(first.type)) return first;
-  const std::vector<Ref> planes = Planes(Variable::Kind::kPayload, Type::kD, values.size(), lanes, is_scalar);
-  for (size_t i = 0; i < values.size(); ++i) Move(planes[i], values[i].As(Type::kD));
-  return planes.front();
+std::optional<Ref> Builder::AsPayload(std::span<const Element> elements, uint8_t lanes) {
+  const Ref first = elements.front().low.As(Type::kD);
+  if (!first.IsVariable() || first.offset % hw::kRegisterBytes != 0 || first.run < lanes ||
+      (elements.size() > 1 && first.run != lanes)) {
+    return std::nullopt;
+  }
+  Ref expected = first;
+  for (const Element& element : elements) {
+    if (element.low.As(Type::kD) != expected || expected.pitch != element.Bytes()) return std::nullopt;
+    if (element.Bytes() == 8 && element.high.As(Type::kD) != expected.As(Type::kD, 4)) return std::nullopt;
+    expected.offset += lanes * element.Bytes();
+  }
+  return first;
+}
+
+Ref Builder::Payload(std::span<const Element> elements, uint8_t lanes, bool is_scalar, bool has_header) {
+  uint16_t offset = has_header ? hw::kRegisterBytes : 0;
+  uint16_t message_bytes = offset;
+  for (const Element& element : elements) message_bytes += lanes * element.Bytes();
+  const bool is_plain = !has_header && elements.size() == 1;
+  const uint32_t bytes = message_bytes * (is_scalar ? 1 : width() / lanes);
+  const uint32_t variable = is_plain ? program_.Add(Program::Shaped(Variable::Kind::kPayload, bytes))
+                                     : Registers(Variable::Kind::kPayload, bytes).variable;
+  const auto plane_of = [&](const Element& element) {
+    Ref plane = Whole(element.Bytes() == 8 ? Type::kUQ : Type::kD, is_scalar, variable);
+    if (is_plain || is_scalar) return plane;
+    plane.run = lanes;
+    plane.run_bytes = message_bytes;
+    return plane;
+  };
+  for (const Element& element : elements) {
+    const Ref plane = plane_of(element).As(Type::kD, offset);
+    Move(plane, element.low.As(Type::kD));
+    if (element.Bytes() == 8) Move(plane.As(Type::kD, 4), element.high.As(Type::kD));
+    offset += lanes * element.Bytes();
+  }
+  return plane_of(elements.front());
 }
 
 void Builder::Align(const Ref& ref, uint16_t bytes) {

@@ -10,6 +10,14 @@
 
 namespace heddle::gen::machine {
 
+// What a message holds for each lane in one plane: a dword, or with `high` the halves of a qword.
+struct Element {
+  Ref low;
+  Ref high;
+
+  uint32_t Bytes() const { return high.kind == Ref::Kind::kNone ? 4 : 8; }
+};
+
 // Appends operations to a program, and puts operands into the forms that the hardware takes.
 class Builder {
  public:
@@ -28,6 +36,8 @@ class Builder {
   // Room for `planes` values of each lane, grouped by the `lanes` of one message. A scalar takes the first lane's
   // place.
   std::vector<Ref> Planes(Variable::Kind kind, Type type, uint32_t planes, uint8_t lanes, bool is_scalar);
+  // Whole registers, seen as their first dword.
+  Ref Registers(Variable::Kind kind, uint32_t bytes);
   // A value that the hardware puts at `address` before the thread starts.
   Ref Input(Type type, uint32_t address, bool is_scalar);
 
@@ -41,8 +51,10 @@ class Builder {
   Ref InRegister(const Ref& ref);
   // The payload that names the group's barrier, made once at the start.
   Ref BarrierHeader();
-  // The values as consecutive planes of a message.
-  Ref Payload(std::span<const Ref> values, uint8_t lanes, bool is_scalar);
+  // The elements as consecutive planes of a message, after a register for its header if it has one.
+  Ref Payload(std::span<const Element> elements, uint8_t lanes, bool is_scalar, bool has_header = false);
+  // Where they lie in that form already, if they do.
+  static std::optional<Ref> AsPayload(std::span<const Element> elements, uint8_t lanes);
   void Align(const Ref& ref, uint16_t bytes);
   // Keeps a vector from being merged with others, because it is read across lanes or written in parts.
   Ref Share(const Ref& vector);

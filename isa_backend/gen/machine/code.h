@@ -11,7 +11,7 @@ namespace heddle::gen::machine {
 
 struct Line {
   Instruction instruction;
-  // Blocks. A branch without `jip` has the next instruction there.
+  // Indices into the Code. A branch without `jip` has the next instruction there.
   std::optional<uint32_t> jip;
   std::optional<uint32_t> uip;
   // The bytes of the register file within which an indirect source stays.
@@ -20,6 +20,6 @@ struct Line {
 };
 
 using Lines = std::vector<Line>;
-using Code = std::vector<Lines>;  // By block.
+using Code = std::vector<Lines>;  // In parts that a branch may lead to.
 
 }  // namespace heddle::gen::machine

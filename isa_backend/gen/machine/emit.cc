@@ -7,8 +7,8 @@
 #include "isa_backend/gen/isa/opcodes.h"
 #include "isa_backend/gen/isa/printer.h"
 #include "isa_backend/gen/isa/validator.h"
+#include "isa_backend/gen/machine/branches.h"
 #include "isa_backend/gen/machine/expand.h"
-#include "isa_backend/gen/machine/flow.h"
 #include "isa_backend/gen/machine/scoreboard.h"
 #include "platform/base/status_macros.h"
 
@@ -50,53 +50,15 @@ absl::Status EndThread(const hw::Generation& generation, Lines& lines) {
                     {.operation = Operation::kEndOfThread, .first_payload_registers = 1}, lines);
 }
 
-// `join` is where the thread goes on if that leaves it no lanes.
-void AppendBranch(const Program& program, uint32_t block, uint32_t target, std::optional<bool> invert,
-                  std::optional<uint32_t> join, Lines& lines) {
-  const Exit& exit = program.blocks[block].exit;
-  Line line = {.instruction = {.opcode = Opcode::kJmpi, .no_mask = true}, .jip = target};
-  if (exit.is_masked) {
-    line = {
-        .instruction = {.opcode = Opcode::kGoto, .execution_size = program.width, .branch_control = target <= block},
-        .jip = target <= block ? std::nullopt : join,
-        .uip = target};
-  }
-  // Such a goto takes the lanes whose predicate is false, so it always needs one.
-  const bool jumps_on_false = exit.is_masked && target > block && !program.generation->goto_jumps_on_true;
-  if (jumps_on_false && !invert) lines.push_back({ClearFlag(program, exit.flag)});
-  if (jumps_on_false || invert) {
-    line.instruction.predicate = Predicate::kNormal;
-    line.instruction.invert_predicate = invert && *invert != jumps_on_false;
-    line.instruction.flag = exit.flag;
-  }
-  lines.push_back(line);
-}
-
-void AppendExit(const Program& program, uint32_t block, std::optional<uint32_t> join, Lines& lines) {
-  const Exit& exit = program.blocks[block].exit;
-  uint32_t rest = exit.targets.front();
-  if (exit.targets.size() == 2) {
-    const bool swap = exit.targets[0] == block + 1;
-    AppendBranch(program, block, exit.targets[swap], exit.invert != swap, join, lines);
-    rest = exit.targets[!swap];
-  }
-  if (rest != block + 1) AppendBranch(program, block, rest, std::nullopt, join, lines);
-}
-
 absl::StatusOr<Code> ExpandBlocks(const Program& program) {
-  const std::vector<std::optional<uint32_t>> joins = NextJoins(program);
+  const hw::Generation& generation = *program.generation;
   Code code(program.blocks.size());
-  if (ComputesWithFloats(program)) KeepDenormals(*program.generation, code.front());
+  if (generation.has_float_denormals && ComputesWithFloats(program)) KeepDenormals(generation, code.front());
   for (uint32_t block = 0; block < code.size(); ++block) {
-    Lines& lines = code[block];
-    if (block > 0 && joins[block - 1] == block) {
-      lines.push_back({.instruction = {.opcode = Opcode::kJoin, .execution_size = program.width}, .jip = joins[block]});
-    }
-    for (const Op& op : program.blocks[block].ops) RETURN_IF_ERROR(ExpandOp(program, op, lines));
-    if (!program.blocks[block].exit.targets.empty()) AppendExit(program, block, joins[block], lines);
+    for (const Op& op : program.blocks[block].ops) RETURN_IF_ERROR(ExpandOp(program, op, code[block]));
   }
-  RETURN_IF_ERROR(EndThread(*program.generation, code.back()));
-  return code;
+  RETURN_IF_ERROR(EndThread(generation, code.back()));
+  return AddBranches(program, std::move(code));
 }
 
 // Chooses each instruction's form, and returns the offset of each block.
@@ -113,6 +75,10 @@ std::vector<int32_t> LayOut(const hw::Generation& generation, Code& code) {
 }
 
 }  // namespace
+
+uint32_t AllocatableRegisters(const hw::Generation& generation) {
+  return generation.has_goto ? hw::kRegisterCount : kAwaitedBlocksRegister;
+}
 
 absl::StatusOr<std::vector<std::byte>> Emit(const Program& program) {
   const hw::Generation& generation = *program.generation;

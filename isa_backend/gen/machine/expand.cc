@@ -104,6 +104,8 @@ class Expander {
     instruction.math = op.math;
     instruction.condition = op.condition;
     instruction.saturate = op.saturate;
+    instruction.switch_thread =
+        generation_.workarounds.null_compare_switches && op.opcode == Opcode::kCmp && !op.destination.IsVariable();
     instruction.destination = Destination(op.destination, slice);
     const uint32_t count = SourceCount(instruction);
     for (uint32_t i = 0; i < count; ++i) {
@@ -151,6 +153,8 @@ class Expander {
       high.destination = Destination(op_.destination, slice);
       high.sources = {low.sources[0], Source(op_.sources[1], slice)};
       high.write_accumulator = true;
+      // Without the mask, the offset would only choose an accumulator.
+      if (op_.no_mask) low.channel_offset = high.channel_offset = 0;
       lines_.push_back({low});
       lines_.push_back({high});
     });
@@ -159,7 +163,7 @@ class Expander {
   void Shuffle() {
     const Ref& values = op_.sources[0];
     const Operand start = Immediate(Type::kUW, AddressOf(values, 0));
-    ForEachSlice(op_, kWidestRun, [&](Slice slice) {
+    ForEachSlice(op_, generation_.address_subregisters, [&](Slice slice) {
       Instruction addresses = Controls(op_, Opcode::kAdd, slice);
       addresses.destination = {.file = File::kAddress, .type = Type::kUW, .region = DestinationRegion(1)};
       addresses.sources = {Source(op_.sources[1].As(Type::kUW), slice), start};
@@ -216,11 +220,15 @@ class Expander {
     absl::Status status;
     ForEachSlice(op_, op_.request.lanes, [&](Slice slice) {
       Instruction instruction = Controls(op_, Opcode::kSend, slice);
-      // Messages with a header have no lanes. Intel's compiler sends them with eight channels or more.
-      if (op_.request.header) instruction.execution_size = 8;
+      Request request = op_.request;
+      if (request.operation == Operation::kTyped) {
+        request.upper_lanes = slice.first % kWidestRun != 0;
+      } else if (request.header) {
+        instruction.execution_size = 8;  // It has no lanes. Intel's compiler sends it with eight channels or more.
+      }
       instruction.destination = Payload(op_.destination, slice.first);
       instruction.sources = {Payload(op_.sources[0], slice.first), Payload(op_.sources[1], slice.first)};
-      status.Update(AppendSend(generation_, instruction, op_.request, lines_));
+      status.Update(AppendSend(generation_, instruction, request, lines_));
     });
     return status;
   }

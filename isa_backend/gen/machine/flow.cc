@@ -39,13 +39,25 @@ std::vector<std::optional<uint32_t>> NextJoins(const Program& program) {
   return joins;
 }
 
+std::vector<bool> FindPartialBlocks(const Program& program) {
+  std::vector<bool> is_partial;
+  uint32_t furthest = 0;
+  for (const std::vector<uint32_t>& targets : WaitsByStart(program)) {
+    is_partial.push_back(furthest > is_partial.size());
+    for (const uint32_t target : targets) furthest = std::max(furthest, target);
+  }
+  return is_partial;
+}
+
 void MaskExits(Program& program) {
   for (bool changed = true; changed;) {
     changed = false;
     const std::vector<std::optional<uint32_t>> joins = NextJoins(program);
     for (uint32_t index = 0; index < program.blocks.size(); ++index) {
       Exit& exit = program.blocks[index].exit;
-      if (exit.is_masked || !joins[index] || exit.targets.empty() || std::ranges::max(exit.targets) <= *joins[index])
+      if (exit.is_masked || !joins[index] || exit.targets.empty()) continue;
+      if (program.generation->has_goto ? std::ranges::max(exit.targets) <= *joins[index]
+                                       : exit.targets == std::vector{index + 1})
         continue;
       changed = exit.is_masked = true;
     }

@@ -12,8 +12,12 @@
 
 namespace heddle::gen::machine {
 
-// Given the divergent exits as masked, also masks those that would jump over waiting lanes.
+// Given the divergent exits as masked, also masks those that would jump over waiting lanes. Without goto,
+// that is any jump at all while lanes wait.
 void MaskExits(Program& program);
+
+// For each block, whether lanes may be waiting for a later one when the thread gets there.
+std::vector<bool> FindPartialBlocks(const Program& program);
 
 // For each block, the nearest later one at which lanes may be waiting once it has branched.
 std::vector<std::optional<uint32_t>> NextJoins(const Program& program);

@@ -69,6 +69,29 @@ class Spiller {
     ref.variable = copy->second;
   }
 
+  // Where a message has one payload, the header and the data must lie side by side.
+  void JoinPayloads(Op& send, Block& block) const {
+    const uint32_t data_bytes = send.request.block_bytes;
+    const Variable joined = {.kind = Variable::Kind::kPayload,
+                             .bytes = static_cast<uint16_t>(kRegisterBytes + data_bytes),
+                             .alignment = kRegisterBytes,
+                             .may_spill = false};
+    const Ref payload = {.kind = Ref::Kind::kVariable, .variable = program_.Add(joined)};
+    const auto copy = [&](uint32_t offset, const Ref& source, uint32_t bytes) {
+      Op& op = block.ops.emplace_back(Op{.channels = static_cast<uint8_t>(bytes / 4),
+                                         .no_mask = true,
+                                         .destination = payload.As(Type::kUD, offset),
+                                         .sources = {source}});
+      op.destination.pitch = op.sources[0].pitch = 4;
+    };
+    copy(0, send.sources[0], kRegisterBytes);
+    const uint32_t step = std::min<uint32_t>({data_bytes, 2 * kRegisterBytes, program_.width * 4u});
+    for (uint32_t done = 0; done < data_bytes; done += step)
+      copy(kRegisterBytes + done, send.sources[1].As(Type::kUD, done), step);
+    send.sources = {payload};
+    send.request.first_payload_registers += std::exchange(send.request.second_payload_registers, 0);
+  }
+
   void Move(uint32_t copy, const Slot& slot, bool write, Block& block) const {
     const uint32_t total = program_.variables[copy].bytes;
     for (uint32_t done = 0; done < total;) {
@@ -85,6 +108,7 @@ class Spiller {
                     .block_bytes = static_cast<uint16_t>(bytes),
                     .scratch_register = static_cast<uint16_t>((slot.offset + done) / kRegisterBytes)};
       (write ? op.request.second_payload_registers : op.request.response_registers) = registers;
+      if (write && !program_.generation->has_split_send) JoinPayloads(op, block);
       block.ops.push_back(op);
       done += bytes;
     }

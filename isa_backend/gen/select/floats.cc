@@ -175,15 +175,17 @@ class FloatSelector {
     builder_.Move(result.As(Type::kD, 4), Plain(1));
   }
 
+  bool HasHalf() const { return builder_.generation().has_half; }
+
   void FloatToHalf() {
-    const Ref half = builder_.Temporary(Type::kF, is_scalar_).As(Type::kHF);
-    builder_.Move(half, builder_.InRegister(Source(0)));
+    const Ref half = builder_.Temporary(Type::kF, is_scalar_).As(HasHalf() ? Type::kHF : Type::kW);
+    builder_.Compute(HasHalf() ? Opcode::kMov : Opcode::kF32To16, half, builder_.InRegister(Source(0)));
     values_.DefineFolded(&instruction_, half.As(Type::kUW), kUnsignedWord);
   }
 
   void HalfToFloat() {
-    const Ref word = values_.Operand(instruction_.getOperand(0), kUnsignedWord);
-    builder_.Move(Result(), builder_.InRegister(word).As(Type::kHF));
+    const Ref word = builder_.InRegister(values_.Operand(instruction_.getOperand(0), kUnsignedWord));
+    builder_.Compute(HasHalf() ? Opcode::kMov : Opcode::kF16To32, Result(), word.As(HasHalf() ? Type::kHF : Type::kW));
   }
 
   bool CallNative() {

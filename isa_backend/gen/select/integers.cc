@@ -203,7 +203,8 @@ class IntegerSelector {
   void Logic(Opcode opcode) {
     if (opcode == Opcode::kXor && match::match(Argument(1), match::m_AllOnes()) && Plain(0).IsVariable()) {
       builder_.Compute(Opcode::kNot, Result(), Plain(0));
-      return values_.Offer(&instruction_, Plain(0).Negated(), kInversion);
+      if (builder_.generation().has_bitwise_negation) values_.Offer(&instruction_, Plain(0).Negated(), kInversion);
+      return;
     }
     Binary(opcode, true, kInversion);
   }
@@ -216,13 +217,18 @@ class IntegerSelector {
 
   void MultiplyHigh(Type type) {
     const bool swap = Plain(0).IsImmediate();
-    const Ref result = Result(type);
+    // Where only the first channels have an accumulator, all groups of them must pass for the first.
+    const bool ignores_mask =
+        builder_.generation().workarounds.accumulator_follows_channels && !values_.IsScalar(&instruction_);
+    const Ref result = ignores_mask ? builder_.Share(Temporary().As(type)) : Result(type);
     // mach reads the accumulator at its destination's subregister.
     builder_.Align(result, hw::kRegisterBytes);
     builder_.Append({.action = machine::Action::kMultiplyHigh,
+                     .no_mask = ignores_mask,
                      .destination = result,
                      .sources = {builder_.InRegister(Plain(swap, type)), Plain(!swap, type)}},
                     values_.IsScalar(&instruction_));
+    if (ignores_mask) builder_.Move(Result(type), result);
   }
 
   // fbl gives all ones for zero.

@@ -14,6 +14,19 @@ cc_library(
 )
 
 cc_library(
+    name = "image_state",
+    srcs = ["image_state.cc"],
+    hdrs = ["image_state.h"],
+    deps = [
+        "//gpu_hw:generation",
+        "//gpu_hw:layouts",
+        "//gpu_hw:surface_format",
+        "//isa_backend/abi:image",
+        "//isa_backend/abi:kernel_abi",
+    ],
+)
+
+cc_library(
     name = "batch",
     srcs = [
         "batch.cc",
@@ -25,6 +38,7 @@ cc_library(
     ],
     deps = [
         ":gpu",
+        ":image_state",
         "//gpu_hw:layouts",
         "//isa_backend/abi:gen_kernel",
         "//ocl_api/hal",
@@ -56,6 +70,7 @@ cc_library(
     hdrs = ["gen_device.h"],
     visibility = ["//ocl_api/icd:__pkg__"],
     deps = [
+        ":image_state",
         ":stream",
         "//isa_backend/gen/sim:simulated_i915",
         "//platform/drm:render_nodes",

@@ -8,6 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "gpu_hw/commands.h"
 #include "gpu_hw/state.h"
+#include "ocl_api/devices/gen/image_state.h"
 #include "ocl_api/devices/gen/loaded_kernel.h"
 #include "platform/base/arithmetic.h"
 #include "platform/base/status_macros.h"
@@ -20,7 +21,8 @@ using hw::kRegisterBytes;
 // The object is also the surface, dynamic and indirect heap. A binding table must lie in a heap's first 64 KiB.
 constexpr uint32_t kObjectBytes = 64 << 10;
 constexpr uint32_t kReportAt = 0x400;
-constexpr uint32_t kStateAt = 0x440;
+constexpr uint32_t kBorderColourAt = 0x600;  // It stays zero. Haswell wants it at a multiple of 512 bytes.
+constexpr uint32_t kStateAt = 0x680;
 constexpr uint32_t kStateAlignment = 64;
 
 // The general heap starts this far before the scratch object, so that no private pointer is null.
@@ -52,6 +54,7 @@ class Recorder {
     RETURN_IF_ERROR(ShapeWalker());
     WritePayload();
     WriteSurfaces();
+    WriteSamplers();
     const uint32_t descriptor_at = Reserve(hw::InterfaceDescriptor::kDwords * sizeof(uint32_t));
     Put(descriptor_at, descriptor_);
 
@@ -69,13 +72,16 @@ class Recorder {
     return command_bytes_;
   }
 
-  uint64_t PointerAt(uint32_t offset) const {
-    uint64_t pointer = 0;
-    std::memcpy(&pointer, &launch_.argument_block[offset], sizeof pointer);
-    return pointer;
-  }
+  uint64_t PointerAt(uint32_t offset) const { return ArgumentAt<uint64_t>(offset); }
 
  private:
+  template <typename T>
+  T ArgumentAt(uint32_t offset) const {
+    T value;
+    std::memcpy(&value, &launch_.argument_block[offset], sizeof value);
+    return value;
+  }
+
   template <typename T>
   T* At(uint32_t offset) const {
     return reinterpret_cast<T*>(object_.data() + offset);
@@ -136,6 +142,8 @@ class Recorder {
     for (const uint32_t dword : kernel_.needs.pushed_dwords) {
       if (dword >= GenKernel::kConstantsAddressLow) {
         *pushed++ = kernel_.constants_address >> (dword == GenKernel::kConstantsAddressLow ? 0 : 32);
+      } else if (dword >= GenKernel::kImageIsBound) {
+        *pushed++ = ImageOf(kernel_.needs.surfaces[dword - GenKernel::kImageIsBound]).has_value();
       } else {
         const std::span<const std::byte> rest = launch_.argument_block.subspan(dword * sizeof(uint32_t));
         std::memcpy(pushed++, rest.data(), std::min(rest.size(), sizeof(uint32_t)));
@@ -156,11 +164,17 @@ class Recorder {
     }
   }
 
-  // A surface reaches to the end of its object, so an overrun harms no other.
+  std::optional<hw::SurfaceState> ImageOf(const GenSurface& surface) const {
+    const KernelArgument& argument = kernel_.arguments[surface.argument];
+    return ImageSurface(generation_, argument, ArgumentAt<ImageDescriptor>(argument.offset));
+  }
+
+  // A buffer's surface reaches to the end of its object, so an overrun harms no other.
   hw::SurfaceState StateOf(const GenSurface& surface) {
+    if (surface.kind == GenSurface::Kind::kImage) return ImageOf(surface).value_or(hw::SurfaceState());
     uint64_t address = kernel_.constants_address;
     if (surface.kind == GenSurface::Kind::kArgument) {
-      address = PointerAt(kernel_.argument_offsets[surface.argument]);
+      address = PointerAt(kernel_.arguments[surface.argument].offset);
     } else if (surface.kind == GenSurface::Kind::kArgumentBlock) {
       if (arguments_at_ == 0) arguments_at_ = Reserve(launch_.argument_block.size());
       std::ranges::copy(launch_.argument_block, At<std::byte>(arguments_at_));
@@ -179,6 +193,17 @@ class Recorder {
       const uint32_t state_at = Reserve(hw::DwordsOf<hw::SurfaceState>(generation_) * sizeof(uint32_t));
       Put(state_at, StateOf(surface));
       Put(std::exchange(entry_at, entry_at + sizeof(uint32_t)), hw::BindingTableEntry{state_at});
+    }
+  }
+
+  void WriteSamplers() {
+    constexpr uint32_t kBytes = hw::SamplerState::kDwords * sizeof(uint32_t);
+    uint32_t state_at = descriptor_.sampler_offset = Reserve(kernel_.needs.samplers.size() * kBytes);
+    for (const auto& [argument, bits] : kernel_.needs.samplers) {
+      hw::SamplerState state =
+          SamplerFor(argument ? ArgumentAt<uint32_t>(kernel_.arguments[*argument].offset) & bits : bits);
+      state.border_offset = kBorderColourAt;
+      Put(std::exchange(state_at, state_at + kBytes), state);
     }
   }
 

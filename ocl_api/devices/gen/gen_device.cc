@@ -9,6 +9,7 @@
 #include "ocl_api/devices/cpu/transfers.h"
 #include "ocl_api/devices/gen/gen_stream.h"
 #include "ocl_api/devices/gen/gpu.h"
+#include "ocl_api/devices/gen/image_state.h"
 #include "ocl_api/devices/gen/loaded_kernel.h"
 #include "platform/base/status_macros.h"
 #include "platform/drm/render_nodes.h"
@@ -86,6 +87,10 @@ class GenDevice final : public hal::Device {
   std::unique_ptr<hal::Memory> Import(std::span<std::byte> host) override {
     absl::StatusOr<std::unique_ptr<Gpu::Object>> object = gpu_->Import(host);
     return object.ok() ? std::make_unique<GenMemory>(*std::move(object), transfers_) : nullptr;
+  }
+
+  bool HasHardwareFor(const KernelArgument& argument, const ImageDescriptor& image) const override {
+    return ImageSurface(*gpu_->product().generation, argument, image).has_value();
   }
 
   absl::StatusOr<std::unique_ptr<hal::Kernel>> Load(const KernelAbi& abi, const KernelCode& code) override {

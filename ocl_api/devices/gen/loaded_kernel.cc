@@ -25,18 +25,28 @@ bool IsPointer(const KernelArgument& argument) {
 // A binary may come from anywhere, and launches index host memory with these numbers.
 bool IsConsistent(const hw::Generation& generation, const GenKernel& kernel, const KernelAbi& abi,
                   const KernelCode& code) {
+  const auto has_kind = [&](uint32_t argument, ArgumentKind kind) {
+    return argument < abi.arguments.size() && abi.arguments[argument].kind == kind;
+  };
   const auto is_pushable = [&](uint32_t dword) {
+    if (const uint32_t surface = dword - GenKernel::kImageIsBound; surface < kernel.surfaces.size())
+      return kernel.surfaces[surface].kind == GenSurface::Kind::kImage;
     return dword == GenKernel::kConstantsAddressLow || dword == GenKernel::kConstantsAddressHigh ||
-           uint64_t{dword} * 4 < abi.argument_block_bytes;
+           (dword < GenKernel::kImageIsBound && uint64_t{dword} * 4 < abi.argument_block_bytes);
   };
   const auto is_bindable = [&](const GenSurface& surface) {
+    if (surface.kind == GenSurface::Kind::kImage) return has_kind(surface.argument, ArgumentKind::kImage);
     return surface.kind != GenSurface::Kind::kArgument ||
            (surface.argument < abi.arguments.size() && IsPointer(abi.arguments[surface.argument]));
+  };
+  const auto is_sampler = [&](const GenSampler& sampler) {
+    return !sampler.argument || has_kind(*sampler.argument, ArgumentKind::kSampler);
   };
   const auto is_in_constants = [&](uint64_t offset) { return offset + sizeof(uint64_t) <= kernel.constants.size(); };
   return (code.simd_width == 8 || code.simd_width == 16 || code.simd_width == 32) && kernel.local_id_dimensions <= 3 &&
          (!code.tile || Volume(*code.tile) > 0) && kernel.surfaces.size() <= generation.max_binding_table_entries &&
          std::ranges::all_of(kernel.pushed_dwords, is_pushable) && std::ranges::all_of(kernel.surfaces, is_bindable) &&
+         kernel.samplers.size() <= generation.max_samplers && std::ranges::all_of(kernel.samplers, is_sampler) &&
          std::ranges::all_of(kernel.constant_pointers, is_in_constants);
 }
 
@@ -59,8 +69,8 @@ absl::StatusOr<std::unique_ptr<LoadedKernel>> LoadedKernel::Load(Gpu& gpu, const
   kernel->tile = code.tile;
   if (code.private_bytes > 0)
     kernel->scratch_bytes = hw::MediaVfeState::RoundScratchBytes(generation, code.private_bytes);
+  kernel->arguments = abi.arguments;
   for (const KernelArgument& argument : abi.arguments) {
-    kernel->argument_offsets.push_back(argument.offset);
     if (IsPointer(argument)) kernel->pointer_offsets.push_back(argument.offset);
   }
 

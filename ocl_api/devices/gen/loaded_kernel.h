@@ -23,9 +23,8 @@ struct LoadedKernel final : hal::Kernel {
   std::optional<Extent> tile;
   uint32_t scratch_bytes = 0;  // For each thread: zero, or a size that the hardware can give.
 
-  // In the argument block.
-  std::vector<uint32_t> argument_offsets;
-  std::vector<uint32_t> pointer_offsets;
+  std::vector<KernelArgument> arguments;
+  std::vector<uint32_t> pointer_offsets;  // In the argument block.
 };
 
 }  // namespace heddle::intel

@@ -1,9 +1,10 @@
-#include "isa_backend/gen/zebin_constants.h"
+#include "isa_backend/gen/zebin_data.h"
 
 #include <cstring>
 #include <deque>
+#include <map>
 
-#include "isa_backend/abi/kernel_abi.h"
+#include "isa_backend/abi/implicit_arguments.h"
 #include "isa_backend/gen/isa/encoder.h"
 #include "platform/base/arithmetic.h"
 #include "platform/base/status_macros.h"
@@ -27,16 +28,18 @@ std::string_view BytesOf(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
-absl::StatusOr<std::vector<Elf64_Rel>> LoadAddress(const hw::Generation& generation, uint32_t width, uint64_t symbol,
-                                                   GenKernel& kernel) {
+// `symbols` is by the pushed dword that stands for the low half of a symbol's address.
+absl::StatusOr<std::vector<Elf64_Rel>> LoadAddresses(const hw::Generation& generation, uint32_t width,
+                                                     const std::map<uint32_t, uint64_t>& symbols, GenKernel& kernel) {
   std::vector<std::byte> prologue;
   std::vector<Elf64_Rel> relocations;
   const uint32_t pushed_start = kRegisterBytes + kernel.local_id_dimensions * RoundUp(width * 2, kRegisterBytes);
   for (uint32_t index = 0; index < kernel.pushed_dwords.size(); ++index) {
-    if (kernel.pushed_dwords[index] < GenKernel::kConstantsAddressLow) continue;
-    const bool is_low = kernel.pushed_dwords[index] == GenKernel::kConstantsAddressLow;
+    const uint32_t half = kernel.pushed_dwords[index] % 2;
+    const auto symbol = symbols.find(kernel.pushed_dwords[index] - half);
+    if (symbol == symbols.end()) continue;
     relocations.push_back(
-        {prologue.size() + kImmediateOffset, ELF64_R_INFO(symbol, is_low ? kAddressLow : kAddressHigh)});
+        {prologue.size() + kImmediateOffset, ELF64_R_INFO(symbol->second, half == 0 ? kAddressLow : kAddressHigh)});
     const uint32_t place = pushed_start + index * 4;
     const Instruction load = {
         .opcode = Opcode::kMov,
@@ -86,25 +89,43 @@ class SectionTable {
 
 }  // namespace
 
-absl::Status ZebinConstants::Add(const hw::Generation& generation, uint32_t width, GenKernel& kernel) {
-  const uint32_t index = kernels_++;
-  if (kernel.constants.empty()) return absl::OkStatus();
-  data_.resize(RoundUp<size_t>(data_.size(), kMaxTypeAlignment));
-  Part& part = parts_.emplace_back(Part{index, data_.size(), kernel.constants.size()});
-  const uint64_t symbol = parts_.size();
-  data_ += kernel.constants;
-  for (const uint32_t pointer : kernel.constant_pointers)
-    data_relocations_.push_back({part.offset + pointer, ELF64_R_INFO(symbol, kAddress)});
-  ASSIGN_OR_RETURN(part.code_relocations, LoadAddress(generation, width, symbol, kernel));
+ZebinData::ZebinData(const ProgramVariables& variables) {
+  std::string bytes = variables.initial_bytes;
+  bytes.resize(variables.bytes);
+  variables_symbol_ = Append(kVariables, bytes, variables.pointers);
+}
+
+uint64_t ZebinData::Append(Kind kind, std::string_view bytes, std::span<const uint64_t> pointers) {
+  if (bytes.empty()) return 0;
+  Segment& segment = segments_[kind];
+  const uint64_t offset = RoundUp<size_t>(segment.bytes.size(), kMaxTypeAlignment);
+  segment.bytes.resize(offset);
+  segment.bytes += bytes;
+  symbols_.push_back({kind, code_relocations_.size(), offset, bytes.size()});
+  for (const uint64_t pointer : pointers)
+    segment.relocations.push_back({offset + pointer, ELF64_R_INFO(symbols_.size(), kAddress)});
+  return symbols_.size();
+}
+
+absl::Status ZebinData::Add(const hw::Generation& generation, const KernelAbi& abi, uint32_t width, GenKernel& kernel) {
+  const std::vector<uint64_t> pointers(kernel.constant_pointers.begin(), kernel.constant_pointers.end());
+  std::map<uint32_t, uint64_t> symbols = {
+      {GenKernel::kConstantsAddressLow, Append(kConstants, kernel.constants, pointers)},
+      {GenKernel::kStringsAddressLow, Append(kStrings, kernel.strings, {})}};
+  if (abi.uses_program_variables) symbols[ImplicitArguments(abi, false).program_variables / 4] = variables_symbol_;
+  ASSIGN_OR_RETURN(code_relocations_.emplace_back(), LoadAddresses(generation, width, symbols, kernel));
   return absl::OkStatus();
 }
 
-std::string ZebinConstants::Write(elf::File file) const {
-  if (parts_.empty()) return elf::Write(file);
-  std::vector<Elf64_Sym> symbols(parts_.size() + 1);
-  const size_t data = file.sections.size();
-  const size_t symbol_table = data + 1;
-  file.sections.push_back({".data.const", data_});
+std::string ZebinData::Write(elf::File file) const {
+  if (symbols_.empty()) return elf::Write(file);
+  std::array<size_t, 3> section_of = {};
+  for (const Kind kind : {kConstants, kStrings, kVariables}) {
+    section_of[kind] = file.sections.size();
+    if (!segments_[kind].bytes.empty()) file.sections.push_back({segments_[kind].name, segments_[kind].bytes});
+  }
+  std::vector<Elf64_Sym> symbols(symbols_.size() + 1);
+  const size_t symbol_table = file.sections.size();
   file.sections.push_back({".symtab", BytesOf(symbols), SHT_SYMTAB});
 
   std::deque<std::string> names;
@@ -115,8 +136,8 @@ std::string ZebinConstants::Write(elf::File file) const {
     names.emplace_back(".rel").append(file.sections[section].name);
     file.sections.push_back({names.back(), BytesOf(relocations), SHT_REL});
   };
-  relocate(data, data_relocations_);
-  for (const Part& part : parts_) relocate(part.kernel, part.code_relocations);
+  for (const Kind kind : {kConstants, kVariables}) relocate(section_of[kind], segments_[kind].relocations);
+  for (size_t kernel = 0; kernel < code_relocations_.size(); ++kernel) relocate(kernel, code_relocations_[kernel]);
 
   std::string bytes = elf::Write(file);
   SectionTable table(bytes, file.sections.size());
@@ -125,13 +146,16 @@ std::string ZebinConstants::Write(elf::File file) const {
     table.Link(symbol_table + 1 + i, table.IndexOf(symbol_table), table.IndexOf(relocated[i]), sizeof(Elf64_Rel));
   table.Store(bytes);
 
-  // The driver looks for a symbol's name among those of the sections, so a kernel's data takes the kernel's name.
-  for (size_t i = 0; i < parts_.size(); ++i) {
-    symbols[i + 1] = {.st_name = static_cast<uint32_t>(table[parts_[i].kernel].sh_name + kZebinCodePrefix.size()),
+  // The driver looks for a symbol's name among those of the sections, so a kernel's constants take the kernel's name,
+  // and its strings that of its code.
+  for (size_t i = 0; i < symbols_.size(); ++i) {
+    const auto& [kind, kernel, offset, size] = symbols_[i];
+    const uint32_t name = table[kind == kVariables ? section_of[kind] : kernel].sh_name;
+    symbols[i + 1] = {.st_name = static_cast<uint32_t>(name + (kind == kConstants ? kZebinCodePrefix.size() : 0)),
                       .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT),
-                      .st_shndx = table.IndexOf(data),
-                      .st_value = parts_[i].offset,
-                      .st_size = parts_[i].bytes};
+                      .st_shndx = table.IndexOf(section_of[kind]),
+                      .st_value = offset,
+                      .st_size = size};
   }
   bytes.replace(table[symbol_table].sh_offset, BytesOf(symbols).size(), BytesOf(symbols));
   return bytes;
