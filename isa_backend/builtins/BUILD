@@ -50,7 +50,6 @@ cc_library(
     name = "conversion",
     srcs = ["conversion.cc"],
     hdrs = ["conversion.h"],
-    visibility = ["//visibility:private"],
     deps = [
         ":rounding",
         ":signature",
@@ -76,11 +75,14 @@ cc_library(
         "implementation.cc",
         "implementation.h",
         "linker.cc",
+        "long_long.cc",
+        "long_long.h",
         "merge_sincos.cc",
         "merge_sincos.h",
     ],
     hdrs = ["linker.h"],
     deps = [
+        ":call_undefined",
         ":conversion",
         ":generic_tags",
         ":library",
@@ -118,6 +120,12 @@ embedded_file(
     visibility = ["//visibility:private"],
 )
 
+cc_library(
+    name = "call_undefined",
+    hdrs = ["call_undefined.h"],
+    deps = ["@llvm"],
+)
+
 cc_test(
     name = "linker_test",
     srcs = ["linker_test.cc"],
@@ -141,6 +149,7 @@ cc_test(
         "integer_test.cc",
         "math_test.cc",
         "printf_test.cc",
+        "soft_double_test.cc",
         "vector_test.cc",
     ],
     deps = [

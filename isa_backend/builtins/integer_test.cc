@@ -139,5 +139,20 @@ TEST(Integer, LongLongDivisionNeedsNoRuntimeLibrary) {
               result, MakeCases({kLong, kLong, kLong}, 100));
 }
 
+TEST(Integer, LongLongConversionsNeedNoRuntimeLibrary) {
+  const auto product = [](const Numbers& v) { return static_cast<__int128>(v[0]) * static_cast<__int128>(v[1]); };
+  const std::vector<Column> longs = MakeCases({kLong, kLong}, 300);
+  ExpectExact(HostLevels()[0],
+              {{"(double)((long long)x * y)", [&](const Numbers& v) { return static_cast<double>(product(v)); }},
+               {"(double)(float)(unsigned long long)((long long)x * y)",
+                [&](const Numbers& v) { return static_cast<float>(static_cast<unsigned __int128>(product(v))); }}},
+              kDouble, longs);
+  const auto back = [&](const Numbers& v) { return static_cast<__int128>(static_cast<double>(product(v))); };
+  ExpectExact(HostLevels()[0],
+              {{"(long)((long long)(double)((long long)x * y) >> 40)",
+                [&](const Numbers& v) { return static_cast<int64_t>(back(v) >> 40); }}},
+              kLong, longs);
+}
+
 }  // namespace
 }  // namespace heddle::builtins

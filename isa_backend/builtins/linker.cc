@@ -6,6 +6,7 @@
 #include "isa_backend/builtins/emit.h"
 #include "isa_backend/builtins/generic_tags.h"
 #include "isa_backend/builtins/implementation.h"
+#include "isa_backend/builtins/long_long.h"
 #include "isa_backend/builtins/merge_sincos.h"
 #include "isa_backend/builtins/rules.h"
 #include "isa_backend/frontend/group_scratch.h"
@@ -13,7 +14,6 @@
 #include "isa_backend/ir/primitives.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/IntegerDivision.h"
 
 namespace heddle::builtins {
 namespace {
@@ -44,16 +44,13 @@ class Linker {
  public:
   Linker(llvm::Module& module, const TargetInfo& target) : module_(module), target_(target), importer_(module) {}
 
-  absl::Status Run() {
-    LowerAddressSpaceQueries(module_);
-    MergeSinAndCos(module_);
-    for (llvm::Function& function : module_) Enqueue(function);
+  absl::Status Run(llvm::ArrayRef<llvm::Instruction*> instructions) {
+    pending_.assign(instructions.begin(), instructions.end());
     while (!pending_.empty()) Visit(*pending_.pop_back_val());
     importer_.Finish();
     for (llvm::Function& function : llvm::make_early_inc_range(module_)) {
       if (function.isDeclaration() && function.use_empty()) function.eraseFromParent();
     }
-    ir::DescribePrimitives(module_);
     return status_;
   }
 
@@ -69,8 +66,6 @@ class Linker {
       ReplaceByBuiltin(instruction, "fmod", {instruction.getOperand(0), instruction.getOperand(1)});
     } else if (llvm::isa<llvm::FPExtInst, llvm::FPTruncInst>(instruction)) {
       VisitResize(instruction);
-    } else if (instruction.isIntDivRem() && instruction.getType()->isIntegerTy(128)) {
-      ExpandLongLongDivision(llvm::cast<llvm::BinaryOperator>(instruction));
     }
   }
 
@@ -103,13 +98,6 @@ class Linker {
     } else if (!target_.has_half_conversions) {
       ReplaceByBuiltin(cast, from == 16 ? "__half_to_float" : "__float_to_half", source);
     }
-  }
-
-  // Clang gives `long long` 128 bits.
-  static void ExpandLongLongDivision(llvm::BinaryOperator& division) {
-    const bool is_quotient =
-        division.getOpcode() == llvm::Instruction::SDiv || division.getOpcode() == llvm::Instruction::UDiv;
-    is_quotient ? llvm::expandDivision(&division) : llvm::expandRemainder(&division);
   }
 
   void ReplaceByBuiltin(llvm::Instruction& instruction, llvm::StringRef name, llvm::ArrayRef<Value*> arguments) {
@@ -163,6 +151,21 @@ std::vector<const llvm::Function*> UndefinedDeclarations(const llvm::Module& mod
   return undefined;
 }
 
-absl::Status LinkBuiltins(llvm::Module& module, const TargetInfo& target) { return Linker(module, target).Run(); }
+absl::Status LinkBuiltins(llvm::Module& module, const TargetInfo& target) {
+  LowerAddressSpaceQueries(module);
+  MergeSinAndCos(module);
+  std::vector<llvm::Instruction*> instructions;
+  for (llvm::Function& function : module) {
+    ExpandLongLong(function);
+    llvm::append_range(instructions, llvm::make_pointer_range(llvm::instructions(function)));
+  }
+  const absl::Status status = Linker(module, target).Run(instructions);
+  ir::DescribePrimitives(module);
+  return status;
+}
+
+absl::Status LinkCalls(llvm::Module& module, const TargetInfo& target, llvm::ArrayRef<llvm::Instruction*> calls) {
+  return Linker(module, target).Run(calls);
+}
 
 }  // namespace heddle::builtins

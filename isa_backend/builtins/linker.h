@@ -16,4 +16,7 @@ std::vector<const llvm::Function*> UndefinedDeclarations(const llvm::Module& mod
 // are LLVM's intrinsics, the primitives and the operations of ir/opaque.h. LowerPrintf must have run.
 absl::Status LinkBuiltins(llvm::Module& module, const TargetInfo& target);
 
+// Likewise for just these calls, which a later stage has added.
+absl::Status LinkCalls(llvm::Module& module, const TargetInfo& target, llvm::ArrayRef<llvm::Instruction*> calls);
+
 }  // namespace heddle::builtins

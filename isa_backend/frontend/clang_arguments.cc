@@ -51,7 +51,8 @@ void AddCapabilities(const TargetInfo& target, int language_version, std::vector
   add(features);
   arguments.push_back(list);
   if (!target.Supports("__opencl_c_images")) arguments.emplace_back("-U__IMAGE_SUPPORT__");
-  if (target.has_fma) arguments.insert(arguments.end(), {"-DFP_FAST_FMAF", "-DFP_FAST_FMA"});
+  if (target.has_fma) arguments.emplace_back("-DFP_FAST_FMAF");
+  if (target.has_fma && !target.emulates_doubles) arguments.emplace_back("-DFP_FAST_FMA");
 }
 
 }  // namespace

@@ -203,6 +203,23 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "emulate_doubles",
+    srcs = ["emulate_doubles.cc"],
+    hdrs = ["emulate_doubles.h"],
+    deps = [
+        ":inline_calls",
+        ":pass_runner",
+        "//isa_backend/abi:target_info",
+        "//isa_backend/builtins:call_undefined",
+        "//isa_backend/builtins:conversion",
+        "//isa_backend/builtins:linker",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
 cc_test(
     name = "transforms_test",
     size = "small",

@@ -1,5 +1,6 @@
 #include "isa_backend/builtins/testing/host_program.h"
 
+#include <cstdlib>
 #include <cstring>
 
 #include "absl/strings/str_format.h"
@@ -7,9 +8,13 @@
 #include "isa_backend/builtins/printf.h"
 #include "isa_backend/frontend/parse.h"
 #include "isa_backend/frontend/test_target.h"
+#include "isa_backend/transforms/emulate_doubles.h"
+#include "isa_backend/transforms/inline_calls.h"
+#include "isa_backend/transforms/pipeline.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ExecutionEngine/RuntimeDyld.h"
 #include "llvm/ExecutionEngine/SectionMemoryManager.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -21,7 +26,9 @@ namespace heddle::builtins {
 namespace {
 
 void Require(bool condition, const llvm::Twine& message) {
-  if (!condition) llvm::report_fatal_error(message, /*gen_crash_diag=*/false);
+  if (condition) return;
+  llvm::errs() << message << "\n";
+  std::abort();
 }
 
 class Memory : public llvm::SectionMemoryManager {
@@ -50,6 +57,17 @@ llvm::SmallString<0> EmitObject(llvm::Module& module, const TargetInfo& target) 
   machine->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile);
   passes.run(module);
   return object;
+}
+
+void RemoveDoubles(llvm::Function& function, const TargetInfo& target) {
+  transforms::PassRunner passes;
+  absl::Status status = transforms::InlineCalls(function);
+  status.Update(transforms::OptimiseKernel(function, passes));
+  status.Update(transforms::EmulateDoubles(function, target, passes));
+  Require(status.ok(), status.ToString());
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    Require(!instruction.getType()->isDoubleTy(), llvm::Twine("a double is left in ") + instruction.getOpcodeName());
+  }
 }
 
 TargetInfo Level(int level) {
@@ -113,6 +131,7 @@ HostProgram::HostProgram(const TargetInfo& target, const std::string& source, co
     if (llvm::Function* stand_in = module->getFunction(("fake" + function.getName()).str()))
       function.replaceAllUsesWith(stand_in);
   }
+  if (target.emulates_doubles) RemoveDoubles(*module->getFunction("run"), target);
   Require(!llvm::verifyModule(*module, &llvm::errs()), "the linked module is broken");
 
   const llvm::SmallString<0> object = EmitObject(*module, target);
