@@ -78,9 +78,11 @@ absl::Status AddIntel(Devices& devices) {
 
 absl::Status AddSimulator(std::string_view name, Devices& devices) {
   const DebugSwitches& switches = DebugSwitches::FromEnvironment();
-  const gen::sim::Options options = {.trace = switches.Has("sim-trace"),
-                                     .report_bounds = switches.Has("sim-bounds"),
-                                     .stats_path = switches.Text("sim-stats").value_or("")};
+  gen::sim::Options options = {.trace = switches.Has("sim-trace"),
+                               .report_bounds = switches.Has("sim-bounds"),
+                               .stats_path = switches.Text("sim-stats").value_or("")};
+  if (const std::optional<int> millions = switches.Number("sim-hang-after"); millions > 0)
+    options.hang_after_millions = *millions;
   ASSIGN_OR_RETURN(auto device, intel::CreateSimulatedDevice(name, options, compiler::FindTarget));
   devices.push_back(std::move(device));
   return absl::OkStatus();

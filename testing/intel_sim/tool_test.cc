@@ -79,6 +79,13 @@ TEST(ToolTest, TracesAndReportsBounds) {
   EXPECT_THAT(result.output, AllOf(HasSubstr("GPGPU_WALKER"), HasSubstr("{EOT}"), HasSubstr("63 accesses out of")));
 }
 
+TEST(ToolTest, AKernelThatNeverEndsHangs) {
+  const ShellResult result = Sim("--device=skl --hang-after=1" + KernelCommand("while (atomic_or(x, 1) != -2) {}"));
+  EXPECT_NE(result.exit_code, 0);
+  EXPECT_THAT(result.output, HasSubstr("has not ended after 1 million instructions"));
+  EXPECT_THAT(Sim("--device=skl --hang-after=soon true").output, HasSubstr("positive whole number"));
+}
+
 TEST(ToolTest, TheDriverSeesARefusalAsAFailure) {
   const ShellResult result =
       Sim("--device=skl" + KernelCommand("x[0] = 7; if (get_local_id(0) < 8) barrier(CLK_GLOBAL_MEM_FENCE)"));

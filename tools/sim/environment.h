@@ -7,6 +7,7 @@ inline constexpr char kDeviceVariable[] = "HEDDLE_SIM_DEVICE";
 inline constexpr char kStatsVariable[] = "HEDDLE_SIM_STATS";
 inline constexpr char kTraceVariable[] = "HEDDLE_SIM_TRACE";
 inline constexpr char kReportBoundsVariable[] = "HEDDLE_SIM_REPORT_BOUNDS";
+inline constexpr char kHangAfterVariable[] = "HEDDLE_SIM_HANG_AFTER";
 inline constexpr char kNoExecuteVariable[] = "HEDDLE_SIM_NO_EXECUTE";
 
 }  // namespace heddle::tools

@@ -13,6 +13,7 @@
 #include <string>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -34,6 +35,7 @@ Runs PROGRAM, and whatever it starts, with a simulated Intel GPU at /dev/dri/ren
   --stats=FILE      append a line of JSON for each dispatch
   --trace           print each command and instruction to standard error
   --report-bounds   print the accesses that the hardware's bounds checks would hide
+  --hang-after=N    take a work-group to have hung after N million instructions; the default is 4000
   --no-execute      complete batches without running their kernels
   --version         print the version
 )";
@@ -48,8 +50,9 @@ struct Option {
 };
 
 constexpr Option kOptions[] = {
-    {"--device", kDeviceVariable, true},        {"--stats", kStatsVariable, true},    {"--trace", kTraceVariable},
-    {"--report-bounds", kReportBoundsVariable}, {"--no-execute", kNoExecuteVariable},
+    {"--device", kDeviceVariable, true},  {"--stats", kStatsVariable, true},
+    {"--trace", kTraceVariable},          {"--report-bounds", kReportBoundsVariable},
+    {"--no-execute", kNoExecuteVariable}, {"--hang-after", kHangAfterVariable, true},
 };
 
 std::string DeviceNames() {
@@ -80,6 +83,13 @@ absl::Status CheckDevice() {
   if (name != nullptr && hw::FindProduct(name) != nullptr) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(name ? absl::StrCat("unknown device ", name) : "--device is missing",
                                                  "; choose from ", DeviceNames()));
+}
+
+absl::Status CheckHangLimit() {
+  const char* text = std::getenv(kHangAfterVariable);
+  uint32_t millions = 0;
+  if (text == nullptr || (absl::SimpleAtoi(text, &millions) && millions > 0)) return absl::OkStatus();
+  return absl::InvalidArgumentError("--hang-after needs a positive whole number");
 }
 
 // The program may change its directory, and should not learn of a bad path at its first dispatch.
@@ -117,6 +127,7 @@ absl::Status PreloadLibrary() {
 absl::StatusOr<char**> Prepare(char** arguments) {
   ASSIGN_OR_RETURN(char** program, ExportOptions(arguments));
   RETURN_IF_ERROR(CheckDevice());
+  RETURN_IF_ERROR(CheckHangLimit());
   if (*program == nullptr) return absl::InvalidArgumentError("no program to run");
   RETURN_IF_ERROR(PrepareStatsFile());
   RETURN_IF_ERROR(PreloadLibrary());

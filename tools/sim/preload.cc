@@ -48,10 +48,13 @@ const hw::Product* ProductFromEnvironment() {
 
 gen::sim::Options OptionsFromEnvironment() {
   const char* stats_path = std::getenv(kStatsVariable);
-  return {.execute = std::getenv(kNoExecuteVariable) == nullptr,
-          .trace = std::getenv(kTraceVariable) != nullptr,
-          .report_bounds = std::getenv(kReportBoundsVariable) != nullptr,
-          .stats_path = stats_path ? stats_path : ""};
+  gen::sim::Options options = {.execute = std::getenv(kNoExecuteVariable) == nullptr,
+                               .trace = std::getenv(kTraceVariable) != nullptr,
+                               .report_bounds = std::getenv(kReportBoundsVariable) != nullptr,
+                               .stats_path = stats_path ? stats_path : ""};
+  if (const char* millions = std::getenv(kHangAfterVariable))
+    options.hang_after_millions = std::strtoul(millions, nullptr, 10);
+  return options;
 }
 
 class Nodes {

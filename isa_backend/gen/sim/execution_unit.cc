@@ -48,7 +48,7 @@ uint32_t PredicateOf(const Step& step, uint64_t flags) {
 
 void CheckScoreboard(Thread& thread, const Step& step, uint32_t channels) {
   thread.scoreboard.Issue(step.scoreboard, step.pipe);
-  if (channels == 0) return;
+  if (channels == 0 || thread.scoreboard.Ignores(step.accesses, step.pipe)) return;
   const auto check = [&](const Accesses& accesses) {
     if (auto hazard = thread.scoreboard.Access(accesses, step.scoreboard, step.pipe)) thread.Fail(*std::move(hazard));
   };

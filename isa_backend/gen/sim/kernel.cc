@@ -98,6 +98,20 @@ Kernel::Kernel(const hw::Generation& generation, std::span<const std::byte> code
     steps_.push_back(
         StepOf(instructions_[index], action.ok() ? *std::move(action) : std::make_unique<Refusal>(action.status())));
   }
+  has_safe_pipeline_ = generation.has_software_scoreboard && ProvePipelineSafe();
+}
+
+// A jump drains the pipeline, so a thread that falls through every branch has the most in flight.
+bool Kernel::ProvePipelineSafe() const {
+  ScoreboardChecker checker;
+  for (uint32_t index = 0; index < steps_.size(); ++index) {
+    const Step& step = steps_[index];
+    checker.Issue(step.scoreboard, step.pipe);
+    checker.WaitForTokens(~0U, Scoreboard::Use::kWaitDestination);
+    if (step.depends_on_address_register || checker.Access(step.accesses, step.scoreboard, step.pipe)) return false;
+    if (!FallsThrough(instructions_[index])) checker.DrainPipeline();
+  }
+  return true;
 }
 
 // Nothing tells a kernel's length. It goes on as long as an instruction falls through or a branch points further, and

@@ -44,6 +44,8 @@ class Kernel {
 
   const hw::Generation& generation() const { return generation_; }
   int64_t heap_offset() const { return heap_offset_; }
+  // If so, no path through the code can lack a wait for an in-order instruction.
+  bool has_safe_pipeline() const { return has_safe_pipeline_; }
   std::span<const Step> steps() const { return steps_; }
 
   const Instruction& InstructionOf(uint32_t step) const { return instructions_[step]; }
@@ -56,6 +58,7 @@ class Kernel {
  private:
   std::vector<absl::Status> DecodeReachable(std::span<const std::byte> code);
   ActionOr Compile(uint32_t index) const;
+  bool ProvePipelineSafe() const;
 
   const hw::Generation& generation_;
   int64_t heap_offset_;
@@ -64,6 +67,7 @@ class Kernel {
   std::vector<Instruction> instructions_;
   std::vector<uint32_t> offsets_;
   std::vector<Step> steps_;
+  bool has_safe_pipeline_ = false;
 };
 
 bool HasTargetInRegister(const Instruction& instruction);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,9 @@ struct Options {
   bool report_bounds = false;  // Logs the accesses that the hardware's bounds checks would hide.
   std::string stats_path;      // If not empty, the file to which each dispatch appends a line of JSON.
 
+  // A work-group that runs this many million instructions has hung. Hardware would take seconds, and be reset.
+  static constexpr uint32_t kDefaultHangAfterMillions = 4000;
+  uint32_t hang_after_millions = kDefaultHangAfterMillions;
   // Takes the trace, reports, and the reasons for failed submissions, a line at a time.
   std::function<void(std::string_view line)> log = LogToStandardError;
 

@@ -30,6 +30,19 @@ TEST(RefusalTest, NamesKernelOffsetAndInstruction) {
                     HasSubstr("unmapped address 0x7000000")));
 }
 
+TEST(RefusalTest, WhatTheOlderGenerationsLack) {
+  constexpr char kLocalRead[] = "send (8) r10 r2 0xC 0x02106EFE";
+  TestGpu haswell("hsw");
+  haswell.descriptor.local_memory_bytes = 4096;
+  EXPECT_EQ(Refusal(haswell, std::string("(W) mov (1) sr0.2<1>:uw r0.1<0;1,0>:uw\n") + kLocalRead), "");
+  EXPECT_THAT(Refusal(haswell, kLocalRead), HasSubstr("sr0.1 does not have the index"));
+  EXPECT_THAT(Refusal("ivb", kLocalRead), HasSubstr("is not modelled"));
+  EXPECT_THAT(Refusal("hsw", "send (8) r10 r2 0xC 0x02106EFF"), HasSubstr("may be stateless"));
+  EXPECT_THAT(Refusal("hsw", "send (8) r6 r4 0xC 0x041401FF"), HasSubstr("is not modelled"));
+  EXPECT_THAT(Refusal("bdw", "send (8) r10 r2 0xC 0x02115E00"), HasSubstr("need a header"));
+  EXPECT_THAT(Refusal("skl", "(W) send (8) r10 r0 0xA 0x021842FE"), HasSubstr("no block messages"));
+}
+
 TEST(RefusalTest, HangsTheContextAndNoOther) {
   TestGpu gpu("skl");
   gpu.extra_commands = {0x7a000004, 0x4000, TestGpu::kDataAddress, 0, 42, 0};

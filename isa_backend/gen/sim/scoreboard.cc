@@ -36,7 +36,8 @@ Accesses::Accesses(const std::array<Footprint, 3>& read, Footprint written)
       read_registers(read[0].Registers() | read[1].Registers() | read[2].Registers()),
       written_registers(written.Registers()) {}
 
-void ScoreboardChecker::Reset() {
+void ScoreboardChecker::Reset(bool follows_pipeline) {
+  follows_pipeline_ = follows_pipeline;
   DrainPipeline();
   WaitForTokens(~0U, Scoreboard::Use::kWaitDestination);
 }
@@ -59,6 +60,7 @@ void ScoreboardChecker::Issue(const Scoreboard& scoreboard, Pipe pipe) {
   if (issued_ - completed_ >= distance) completed_ = issued_ - distance + 1;
   if (scoreboard.use != Scoreboard::Use::kNone) WaitForTokens(1U << scoreboard.token, scoreboard.use);
   if (pipe == Pipe::kInOrder) {
+    if (!follows_pipeline_) return;
     Accesses& slot = pipeline_[issued_++ % kSlots];
     slot.read_registers = slot.written_registers = 0;
   } else if (scoreboard.use == Scoreboard::Use::kSet) {
@@ -103,8 +105,7 @@ std::optional<std::string> ScoreboardChecker::FindPipelineHazard(const Accesses&
 
 std::optional<std::string> ScoreboardChecker::Access(const Accesses& accesses, const Scoreboard& scoreboard,
                                                      Pipe pipe) {
-  const RegisterSet touched = accesses.read_registers | accesses.written_registers;
-  if ((touched & being_written_) != 0 || (accesses.written_registers & being_read_) != 0) {
+  if (MayMeetToken(accesses)) {
     if (auto hazard = FindTokenHazard(accesses, pipe)) return hazard;
   }
   if (auto hazard = FindPipelineHazard(accesses, pipe)) return hazard;

@@ -43,13 +43,19 @@ enum class Pipe : uint8_t { kNone = 0, kMath = 16, kInOrder };
 
 class ScoreboardChecker {
  public:
-  void Reset();
+  // Without `follows_pipeline`, only tokens are checked.
+  void Reset(bool follows_pipeline);
   // A jump takes longer than the in-order pipeline. Intel's compiler relies on that.
   void DrainPipeline() { completed_ = issued_; }
 
   // Applies an instruction's waits, and moves the in-order pipeline on. This happens even with every channel off.
   void Issue(const Scoreboard& scoreboard, Pipe pipe);
   void WaitForTokens(uint32_t tokens, Scoreboard::Use use);
+
+  // Whether Access would neither find nor record anything.
+  bool Ignores(const Accesses& accesses, Pipe pipe) const {
+    return !follows_pipeline_ && pipe == Pipe::kInOrder && !MayMeetToken(accesses);
+  }
 
   // Records the accesses of the instruction just issued, or describes the wait that it lacks.
   std::optional<std::string> Access(const Accesses& accesses, const Scoreboard& scoreboard, Pipe pipe);
@@ -59,9 +65,14 @@ class ScoreboardChecker {
   static constexpr uint32_t kPipelineDepth = 10;
   static constexpr uint32_t kSlots = 16;
 
-  std::optional<std::string> FindTokenHazard(const Accesses& accesses, Pipe pipe) const;
+  bool MayMeetToken(const Accesses& accesses) const {
+    return (((accesses.read_registers | accesses.written_registers) & being_written_) |
+            (accesses.written_registers & being_read_)) != 0;
+  }
   std::optional<std::string> FindPipelineHazard(const Accesses& accesses, Pipe pipe) const;
+  std::optional<std::string> FindTokenHazard(const Accesses& accesses, Pipe pipe) const;
 
+  bool follows_pipeline_ = true;
   std::array<Accesses, kSlots> pipeline_;  // By number modulo kSlots.
   uint64_t issued_ = 0;
   uint64_t completed_ = 0;

@@ -14,13 +14,14 @@ namespace {
 constexpr uint64_t kHeapAddress = 0x200000;
 constexpr uint32_t kDescriptorAt = 0x400, kBindingTableAt = 0x440, kSurfaceAt = 0x480, kPayloadAt = 0x1000,
                    kKernelAt = 0x2000, kScratchAt = 0x4000, kHeapBytes = 0x10000;
+constexpr uint32_t kPayloadBytes = kKernelAt - kPayloadAt;
 
 }  // namespace
 
 TestGpu::TestGpu(std::string_view product, Options options)
     : descriptor{
           .kernel_offset = kKernelAt, .binding_table_offset = kBindingTableAt, .per_thread_registers = 2, .threads = 1},
-      walker{.payload_bytes = kKernelAt - kPayloadAt, .payload_offset = kPayloadAt},
+      walker{.payload_bytes = kPayloadBytes, .payload_offset = kPayloadAt},
       product_(*hw::FindProduct(product)) {
   static task::Pool& pool = task::Pool::Create(2);
   options.log = [this](std::string_view line) { log.append(line).push_back('\n'); };
@@ -68,7 +69,10 @@ void TestGpu::WriteBatch() {
   const hw::StateBaseAddress::Heap heap = {true, kHeapAddress, true, kHeapBytes};
   emit(pipeline);
   emit(hw::StateBaseAddress{heap, heap, heap, heap, heap});
-  emit(hw::MediaVfeState{.scratch_offset = kScratchAt, .max_threads = (kHeapBytes - kScratchAt) / 1024});
+  emit(hw::MediaVfeState{.scratch_offset = kScratchAt,
+                         .max_threads = (kHeapBytes - kScratchAt) / 1024,
+                         .curbe_registers = kPayloadBytes / 32});
+  if (!product_.generation->has_indirect_payload) emit(hw::MediaCurbeLoad{kPayloadBytes, kPayloadAt});
   emit(hw::MediaInterfaceDescriptorLoad{.bytes = 32, .offset = kDescriptorAt});
   emit(walker);
   std::ranges::copy(extra_commands, rest.begin());
@@ -81,6 +85,19 @@ int TestGpu::Run(const std::string& assembly) {
   WriteBatch();
   drm_i915_gem_exec_object2 objects[] = {{.handle = handles_[0], .offset = kDataAddress, .flags = EXEC_OBJECT_PINNED},
                                          {.handle = handles_[1], .offset = kHeapAddress, .flags = EXEC_OBJECT_PINNED}};
+  // The five base addresses follow PIPELINE_SELECT and their command's header.
+  std::vector<drm_i915_gem_relocation_entry> relocations;
+  if (!hw::HasWideAddresses(*product_.generation)) {
+    const auto relocate = [&](uint32_t dword, const drm_i915_gem_exec_object2& target) {
+      relocations.push_back(
+          {target.handle, static_cast<uint32_t>(heap_[dword] - target.offset), 4 * dword, target.offset});
+    };
+    for (uint32_t dword = 2; dword < 7; ++dword) relocate(dword, objects[1]);
+    relocate(kSurfaceAt / 4 + 1, objects[0]);
+    objects[0].flags = objects[1].flags = 0;
+    objects[1].relocs_ptr = reinterpret_cast<uintptr_t>(relocations.data());
+    objects[1].relocation_count = relocations.size();
+  }
   drm_i915_gem_execbuffer2 submission = {.buffers_ptr = reinterpret_cast<uintptr_t>(objects), .buffer_count = 2};
   if (before_submission) before_submission(submission, objects);
   return node_->Ioctl(DRM_IOCTL_I915_GEM_EXECBUFFER2, &submission);

@@ -86,7 +86,7 @@ void GroupRunner::Start(const GroupId& group, uint32_t index) {
   thread.instructions = thread.cycles = 0;
   thread.signalled_barrier = false;
   thread.parked.Clear();
-  thread.scoreboard.Reset();
+  thread.scoreboard.Reset(!kernel_.has_safe_pipeline());
   thread.kernel = &kernel_;
   thread.shared = &shared_;
 }
@@ -116,12 +116,19 @@ absl::Status GroupRunner::Run(const GroupId& group, const std::atomic<bool>& can
   shared_.threads_at_barrier = 0;
   for (uint32_t index = 0; index < threads.size(); ++index) Start(group, index);
 
+  uint64_t instructions = 0;
   for (bool any_ran = true; std::exchange(any_ran, false);) {
     for (uint32_t index = 0; index < threads.size(); ++index) {
       if (threads[index].state != kRunning) continue;
       if (cancelled.load(std::memory_order_relaxed)) return absl::OkStatus();
       any_ran = true;
+      const uint64_t before = threads[index].instructions;
       Resume(group, index);
+      instructions += threads[index].instructions - before;
+      if (instructions >= options_.hang_after_millions * uint64_t{1'000'000}) {
+        threads[index].Fail(absl::StrFormat("the work-group has not ended after %d million instructions",
+                                            options_.hang_after_millions));
+      }
       if (threads[index].state == kFailed) return failure(index, threads[index].failure);
     }
   }
@@ -130,8 +137,8 @@ absl::Status GroupRunner::Run(const GroupId& group, const std::atomic<bool>& can
                    absl::StrFormat("the barrier cannot complete: %d of %d threads signalled it",
                                    shared_.threads_at_barrier, threads.size()));
   }
+  counters_.instructions += instructions;
   for (const Thread& thread : threads) {
-    counters_.instructions += thread.instructions;
     counters_.issue_cycles += thread.cycles;
     longest_thread_cycles_ = std::max(longest_thread_cycles_, thread.cycles);
   }
