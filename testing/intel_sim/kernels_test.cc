@@ -1,5 +1,6 @@
 // What piglit, whose work-groups mostly have one item, leaves out: divergence, sub-groups, spills and exact rounding.
 
+#include <algorithm>
 #include <bit>
 #include <cfenv>
 #include <cmath>
@@ -180,6 +181,25 @@ TEST_F(IntelDriver, ProfilingCountersAdvance) {
   ASSERT_CL(clFinish(queue));
   const auto counter = [&](cl_uint name) { return Query<cl_ulong>(clGetEventProfilingInfo, *event, name); };
   EXPECT_LT(counter(CL_PROFILING_COMMAND_START), counter(CL_PROFILING_COMMAND_END));
+}
+
+// Each lane stores at its own index of an array in registers.
+TEST_F(IntelDriver, InsertionSortInRegisters) {
+  const cl_kernel kernel = BuildKernel(R"(kernel void k(global int* data, int count) {
+      int sorted[16], first = get_global_id(0) * count;
+      for (int i = 0; i < count; i++) {
+        int value = data[first + i], j = i;
+        for (; j > 0 && sorted[j - 1] > value; j--) sorted[j] = sorted[j - 1];
+        sorted[j] = value;
+      }
+      for (int i = 0; i < count; i++) data[first + i] = sorted[i]; })");
+  std::vector<int> expected(64 * 12);
+  std::ranges::generate(expected, [state = 1]() mutable { return state = state * 75 % 65537; });
+  const cl_mem data = BufferOf(expected);
+  SetArguments(kernel, data, 12);
+  Launch(kernel, {64});
+  for (auto row = expected.begin(); row != expected.end(); row += 12) std::sort(row, row + 12);
+  EXPECT_EQ(Contents<int>(data), expected);
 }
 
 }  // namespace

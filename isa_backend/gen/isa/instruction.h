@@ -18,7 +18,7 @@ enum class Opcode : uint8_t {
   kMov, kMovi, kNot, kBfrev, kFrc, kRndu, kRndd, kRnde, kRndz, kLzd, kFbh, kFbl, kCbit, kF32To16, kF16To32,
   // Two sources; math has one or two.
   kSel, kAnd, kOr, kXor, kShr, kShl, kAsr, kRor, kRol, kCmp, kCmpn, kBfi1, kAdd, kMul, kAvg, kMac, kMach, kAddc, kSubb,
-  kMath,
+  kSmov, kMath,
   // Three sources.
   kCsel, kBfe, kBfi2, kMad, kMadm, kLrp, kDp4a,
   // Flow.

@@ -9,9 +9,9 @@ using enum Type;
 constexpr auto Join = BitField::Join;
 constexpr auto Zeros = BitField::Zeros;
 
-constexpr auto kOpcodes =
-    classic::Extend(classic::kCommonOpcodes,
-                    {{kCsel, 18}, {kBrd, 33}, {kBrc, 35}, {kCalla, 43}, {kGoto, 46}, {kJoin, 47}, {kMadm, 93}});
+constexpr auto kOpcodes = classic::Extend(
+    classic::kCommonOpcodes,
+    {{kSmov, 10}, {kCsel, 18}, {kBrd, 33}, {kBrc, 35}, {kCalla, 43}, {kGoto, 46}, {kJoin, 47}, {kMadm, 93}});
 constexpr auto kGen8Opcodes = classic::Extend(kOpcodes, {{kMovi, 3}, {kLrp, 92}});
 constexpr auto kGen9Opcodes = classic::Extend(kGen8Opcodes, {{kSends, 51}, {kSendsc, 52}});
 constexpr auto kGen11Opcodes = classic::Extend(kOpcodes, {{kRor, 14}, {kRol, 15}, {kSends, 51}, {kSendsc, 52}});

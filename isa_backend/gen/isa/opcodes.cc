@@ -48,6 +48,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {kMach, "mach", Form::kBinary, kIntegerOnly | kDwordOnly | kNoCondition | kNoSaturation},
     {kAddc, "addc", Form::kBinary, kCarrying},
     {kSubb, "subb", Form::kBinary, kCarrying},
+    {kSmov, "smov", Form::kBinary},
     {kMath, "math", Form::kBinary, kNoCondition},
     {kCsel, "csel", Form::kTernary, kNeedsCondition},
     {kBfe, "bfe", Form::kTernary, kBitCounting | kDwordOnly},
@@ -115,6 +116,12 @@ uint32_t SourceCount(const Instruction& instruction) {
 
 bool IsMacro(const Instruction& instruction) {
   return instruction.opcode == kMadm || (instruction.opcode == kMath && instruction.math >= MathFunction::kInvm);
+}
+
+Instruction MoveOf(Instruction smov) {
+  smov.opcode = kMov;
+  smov.sources[1] = {};
+  return smov;
 }
 
 bool IsOutOfOrder(Opcode opcode) { return opcode == kMath || Describe(opcode).form == Form::kSend; }

@@ -53,6 +53,8 @@ bool IsArithmetic(Opcode opcode);
 uint32_t SourceCount(const Instruction& instruction);
 // Whether its operands name macro registers in place of regions.
 bool IsMacro(const Instruction& instruction);
+// smov is this, in the channels whose bits its immediate has.
+Instruction MoveOf(Instruction smov);
 // Whether a Gen12 EU completes it out of order, under a scoreboard token.
 bool IsOutOfOrder(Opcode opcode);
 // Whether it may take its target from sources[0].

@@ -73,9 +73,20 @@ BrokenRule CheckControls(const Instruction& instruction) {
   return sets_token && !IsOutOfOrder(instruction.opcode) ? "only send and math set a token" : nullptr;
 }
 
+BrokenRule CheckScatteredMove(const hw::Generation& generation, const Instruction& instruction) {
+  const auto& [value, mask, unused] = instruction.sources;
+  if (mask.file != File::kImmediate || (mask.type != Type::kUW && mask.type != Type::kUD))
+    return "smov takes an unsigned immediate mask";
+  if (instruction.saturate || instruction.condition != Condition::kNone || value.negate || value.absolute)
+    return "smov only moves";
+  const BrokenRule rule = CheckTypes(generation, MoveOf(instruction));
+  return rule ? rule : CheckRegions(generation, MoveOf(instruction));
+}
+
 BrokenRule Check(const hw::Generation& generation, const Instruction& instruction) {
   if (instruction.opcode == Opcode::kIllegal) return "the opcode is illegal";
   if (const BrokenRule rule = CheckControls(instruction)) return rule;
+  if (instruction.opcode == Opcode::kSmov) return CheckScatteredMove(generation, instruction);
   if (IsArithmetic(instruction.opcode)) {
     const BrokenRule rule = CheckTypes(generation, instruction);
     return rule ? rule : CheckRegions(generation, instruction);

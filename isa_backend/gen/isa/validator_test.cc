@@ -155,6 +155,8 @@ TEST(ValidatorTest, OlderGenerations) {
 
 TEST(ValidatorTest, Opcodes) {
   Check(hw::kGen9, {
+      {"immediate mask", "smov (8) r1<1>:f r2<0;1,0>:f r3<0;1,0>:uw", "smov (8) r1<1>:f r2<0;1,0>:f 2:uw"},
+      {"only moves", "smov (8) r1<1>:f -r2<0;1,0>:f 2:uw", "smov (8) r1<1>:f r2<0;1,0>:f 2:uw"},
       {"only integers", "not (8) r1<1>:f r2<8;8,1>:f", "not (8) r1<1>:d r2<8;8,1>:d"},
       {"only floats", "rndd (8) r1<1>:f r2<8;8,1>:d", "rndd (8) r1<1>:f r2<8;8,1>:f"},
       {"only dwords", "bfrev (8) r1<1>:ud r2<8;8,1>:uw", "bfrev (8) r1<1>:ud r2<8;8,1>:ud"},

@@ -62,7 +62,8 @@ Step StepOf(const Instruction& instruction, std::unique_ptr<Action> action) {
   const Accesses accesses = SelectsItself(instruction) ? Accesses() : action->AccessesOf(nullptr, 0);
   return {
       .action = std::move(action),
-      .channels = FirstChannels(instruction.execution_size),
+      .channels = FirstChannels(instruction.execution_size) &
+                  static_cast<uint32_t>(instruction.opcode == Opcode::kSmov ? instruction.sources[1].immediate : ~0U),
       .channel_offset = instruction.channel_offset,
       .no_mask = instruction.no_mask,
       .predicate = instruction.predicate,
@@ -148,6 +149,11 @@ ActionOr Kernel::Compile(uint32_t index) const {
   if (generation_.has_software_scoreboard && IsOutOfOrder(instruction.opcode) &&
       instruction.scoreboard.use != Scoreboard::Use::kSet && !instruction.message.end_of_thread) {
     return absl::InvalidArgumentError("missing scoreboard token");
+  }
+  if (instruction.opcode == Opcode::kSmov) {
+    if (instruction.predicate != Predicate::kNone)
+      return absl::UnimplementedError("smov with a predicate is not modelled");
+    return CompileArithmetic(generation_, MoveOf(instruction));
   }
   if (IsArithmetic(instruction.opcode)) return CompileArithmetic(generation_, instruction);
   switch (gen::Describe(instruction.opcode).form) {
