@@ -49,6 +49,10 @@ class Allocation {
     return request_.kind == Kind::kDevice ? request_.device == &device : device.HasSvm();
   }
 
+  bool AllowsConcurrentAtomics() const {
+    return request_.kind == Kind::kSvm ? (request_.flags & CL_MEM_SVM_ATOMICS) != 0 : request_.kind != Kind::kDevice;
+  }
+
  private:
   const Request request_;
   const std::shared_ptr<Storage> storage_;

@@ -63,6 +63,7 @@ cl_int LaunchCommand::CapturePointer(const Kernel::Argument& argument, const Ker
   // Memory that the runtime did not allocate may have any extent.
   facts.buffers.push_back(allocation ? allocation->range() : ByteRange{0, UINT64_MAX});
   facts.has_interior_pointer |= facts.buffers.back().offset != AddressOf(argument.pointer);
+  facts.may_wait_for_host |= !allocation || allocation->AllowsConcurrentAtomics();
   Hold(std::move(allocation));
   return CL_SUCCESS;
 }
@@ -154,9 +155,11 @@ cl_int LaunchCommand::Prepare(const Kernel& kernel, const Kernel::Instance& inst
     return context.Report(absl::ResourceExhaustedError(absl::StrFormat(
         "kernel '%s' needs %d bytes of local memory, past the %d that the device has", abi.name, local_bytes, limit)));
   }
-  hal::Launch& launch = work.emplace<hal::Launch>(hal::Launch{.local_bytes = local_bytes});
+  hal::Launch& launch =
+      work.emplace<hal::Launch>(hal::Launch{.local_bytes = local_bytes, .may_wait_for_host = facts.may_wait_for_host});
   if (std::shared_ptr<const AllocationSet> indirect = kernel.IndirectAllocations()) {
     launch.indirect_addresses = indirect->addresses;
+    launch.may_wait_for_host = true;
     Hold(std::move(indirect));
   }
 

@@ -31,6 +31,7 @@ class LaunchCommand final : public Command {
     absl::InlinedVector<VariantCache::IntegerArgument, 16> integers;
     decltype(LaunchAssumptions::formats_and_samplers) formats_and_samplers;
     bool has_interior_pointer = false;
+    bool may_wait_for_host = false;
     std::optional<bool> hardware_images;  // Empty until the first image.
   };
 

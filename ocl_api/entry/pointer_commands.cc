@@ -64,7 +64,7 @@ cl_int EnqueuePointerFill(Queue& queue, cl_command_type type, void* pointer, con
   auto command = std::make_unique<Command>(queue);
   const hal::Location location = Locate(*command, pointer).location;
   REQUIRE(StaysInAllocation(queue, pointer, size) && !location.is_host, CL_INVALID_VALUE);
-  command->work = MakeFill(location.address, size, {static_cast<const std::byte*>(pattern), pattern_size});
+  command->work = MakeFill(location, {size, 1, 1}, {static_cast<const std::byte*>(pattern), pattern_size});
   return Enqueue(std::move(command), type, events);
 }
 

@@ -24,7 +24,7 @@ Created<void*> AllocateSvm(cl_context handle, cl_svm_mem_flags flags, size_t siz
   RESOLVE(Context, context, handle);
   REQUIRE(AreValidSvmFlags(context, flags) && IsValidAlignment(alignment), CL_INVALID_VALUE);
   REQUIRE(size > 0 && CanAllocate(context, size), CL_INVALID_BUFFER_SIZE);
-  auto allocation = Allocation::Create(context.devices(), {Allocation::Kind::kSvm, size});
+  auto allocation = Allocation::Create(context.devices(), {Allocation::Kind::kSvm, size, nullptr, flags});
   if (!allocation.ok()) return context.Report(allocation.status());
   return context.allocations().Add(*std::move(allocation));
 }

@@ -4,7 +4,6 @@
 #include <bit>
 #include <memory>
 #include <utility>
-#include <vector>
 
 namespace heddle::ocl {
 namespace {
@@ -25,6 +24,7 @@ cl_int Locate(Command& command, const Region& region, Access access, hal::Locati
   const absl::StatusOr<uint64_t> address = command.Use(object, box->Span(), access);
   if (!address.ok()) return context.Report(address.status(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
   location = {*address + box->offset, false, box->row_pitch, box->slice_pitch};
+  if (const Image* image = Image::From(&object)) location.texel_bytes = image->layout().texel.texel_bytes;
   return CL_SUCCESS;
 }
 
@@ -34,20 +34,6 @@ hal::Copy HostCopy(Direction direction, const hal::Location& device, uintptr_t h
   if (direction == Direction::kToHost) return {device, location, host_box.extent};
   return {location, device, host_box.extent};
 }
-
-// Fills a box that has gaps by copying one row from the host to each of its rows.
-class RowFill final : public Command {
- public:
-  using Command::Command;
-
-  void Prepare(const hal::Location& destination, const Extent& extent, std::span<const std::byte> pattern) {
-    while (row_.size() < extent[0]) row_.insert(row_.end(), pattern.begin(), pattern.end());
-    work = hal::Copy{hal::Location::Host(row_.data()), destination, extent};
-  }
-
- private:
-  std::vector<std::byte> row_;
-};
 
 // Mapping and unmapping copy between the replica and the mapped memory, unless those are the same bytes.
 void SynchroniseMapping(Command& command, Direction direction, const hal::Memory& replica,
@@ -72,8 +58,8 @@ bool IsValidFill(const void* pattern, size_t pattern_size, uint64_t start, uint6
          start % pattern_size == 0 && size % pattern_size == 0;
 }
 
-hal::Fill MakeFill(uint64_t address, uint64_t bytes, std::span<const std::byte> pattern) {
-  hal::Fill fill = {address, bytes, static_cast<uint32_t>(pattern.size())};
+hal::Fill MakeFill(const hal::Location& destination, const Extent& extent, std::span<const std::byte> pattern) {
+  hal::Fill fill = {destination, extent, static_cast<uint32_t>(pattern.size())};
   std::ranges::copy(pattern, fill.pattern.begin());
   return fill;
 }
@@ -108,14 +94,10 @@ cl_int EnqueueCopy(Queue& queue, cl_command_type type, const Region& from, const
 
 cl_int EnqueueFill(Queue& queue, cl_command_type type, const Region& region, std::span<const std::byte> pattern,
                    const EventParameters& events) {
-  auto command = std::make_unique<RowFill>(queue);
+  auto command = std::make_unique<Command>(queue);
   hal::Location location;
   PROPAGATE(Locate(*command, region, Access::kOverwrite, location));
-  if (!region.box->IsDense()) {
-    command->Prepare(location, region.box->extent, pattern);
-  } else if (const uint64_t bytes = Volume(region.box->extent); bytes > 0) {
-    command->work = MakeFill(location.address, bytes, pattern);
-  }
+  if (region.box->extent[0] > 0) command->work = MakeFill(location, region.box->extent, pattern);
   return Enqueue(std::move(command), type, events);
 }
 

@@ -30,7 +30,7 @@ struct HostRegion {
 bool AreValidMapFlags(cl_map_flags flags);
 bool AreValidMigrationFlags(cl_mem_migration_flags flags);
 bool IsValidFill(const void* pattern, size_t pattern_size, uint64_t start, uint64_t size);
-hal::Fill MakeFill(uint64_t address, uint64_t bytes, std::span<const std::byte> pattern);
+hal::Fill MakeFill(const hal::Location& destination, const Extent& extent, std::span<const std::byte> pattern);
 
 cl_int EnqueueHostTransfer(Queue& queue, cl_command_type type, Direction direction, cl_bool is_blocking,
                            const Region& region, const HostRegion& host, const EventParameters& events);

@@ -26,12 +26,20 @@ struct Location {
   uint64_t address = 0;
   bool is_host = false;  // Whether the address is the host's or the device's.
   uint64_t row_pitch = 0;
-  uint64_t slice_pitch = 0;  // On the device, a multiple of the row pitch. A source on the host may have pitches of 0.
+  uint64_t slice_pitch = 0;  // On the device, a multiple of the row pitch.
+  uint32_t texel_bytes = 0;  // Zero unless the bytes are an image's.
 
   static Location Host(const void* pointer) { return {reinterpret_cast<uintptr_t>(pointer), true}; }
 
   Location At(const Extent& origin) const {
-    return {address + origin[0] + origin[1] * row_pitch + origin[2] * slice_pitch, is_host, row_pitch, slice_pitch};
+    Location moved = *this;
+    moved.address += origin[0] + origin[1] * row_pitch + origin[2] * slice_pitch;
+    return moved;
+  }
+
+  // Whether a box of that many bytes, rows and slices is one run of bytes.
+  bool IsDense(const Extent& extent) const {
+    return (extent[1] == 1 || row_pitch == extent[0]) && (extent[2] == 1 || slice_pitch == extent[0] * extent[1]);
   }
 };
 
@@ -45,20 +53,14 @@ struct Copy {
     return {source.At(origin), destination.At(origin), size};
   }
 
-  // Whether each side is one run of bytes.
-  bool IsDense() const {
-    const auto is_dense = [&](const Location& side) {
-      return (extent[1] == 1 || side.row_pitch == extent[0]) &&
-             (extent[2] == 1 || side.slice_pitch == extent[0] * extent[1]);
-    };
-    return is_dense(source) && is_dense(destination);
-  }
+  bool IsDense() const { return source.IsDense(extent) && destination.IsDense(extent); }
+  bool InvolvesHost() const { return source.is_host || destination.is_host; }
 };
 
 struct Fill {
-  uint64_t address = 0;
-  uint64_t bytes = 0;          // A multiple of pattern_bytes.
-  uint32_t pattern_bytes = 0;  // A power of two.
+  Location destination;  // On the device.
+  Extent extent = {0, 1, 1};
+  uint32_t pattern_bytes = 0;  // A power of two that divides the rows and the pitches. An image's is one texel.
   std::array<std::byte, kMaxTypeAlignment> pattern{};
 };
 
@@ -69,6 +71,7 @@ struct Launch {
   uint64_t local_bytes = 0;                   // For variables and arguments together.
   // Of memory that the kernel may reach through pointers that are not arguments. Some may be other devices'.
   std::span<const uint64_t> indirect_addresses;
+  bool may_wait_for_host = false;  // Through shared atomics, so it must not hold up the thread that submits it.
 
   // The size of the units that code with this KernelCode::tile runs, and their number in each dimension.
   std::pair<Extent, Extent> Units(const std::optional<Extent>& tile) const {

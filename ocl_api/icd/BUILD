@@ -3,10 +3,24 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 package(default_visibility = ["//ocl_api:__pkg__"])
 
 cc_library(
+    name = "builtin_compiler",
+    srcs = ["builtin_compiler.cc"],
+    hdrs = ["builtin_compiler.h"],
+    deps = [
+        "//ocl_api/core:program_cache",
+        "//ocl_api/devices/transfer:registry",
+        "//platform/base:status_macros",
+        "//platform/os:float_environment",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
     name = "find_devices",
     srcs = ["find_devices.cc"],
     hdrs = ["find_devices.h"],
     deps = [
+        ":builtin_compiler",
         "//isa_backend/compiler",
         "//ocl_api/devices/cpu",
         "//ocl_api/devices/cuda",

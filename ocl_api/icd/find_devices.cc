@@ -16,6 +16,7 @@
 #include "ocl_api/devices/cpu/cpu_device.h"
 #include "ocl_api/devices/cuda/cuda_device.h"
 #include "ocl_api/devices/gen/gen_device.h"
+#include "ocl_api/icd/builtin_compiler.h"
 #include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
 
@@ -65,13 +66,13 @@ std::optional<TargetInfo> FindNvidiaTarget(int capability) {
 absl::Status AddNvidia(Devices& devices) {
   const absl::StatusOr<const cuda::Driver*> driver = cuda::Driver::Load();
   if (!driver.ok()) return absl::IsNotFound(driver.status()) ? absl::OkStatus() : driver.status();
-  ASSIGN_OR_RETURN(Devices found, cuda::CreateDevices(**driver, FindNvidiaTarget));
+  ASSIGN_OR_RETURN(Devices found, cuda::CreateDevices(**driver, FindNvidiaTarget, CompileBuiltin));
   std::ranges::move(found, std::back_inserter(devices));
   return absl::OkStatus();
 }
 
 absl::Status AddIntel(Devices& devices) {
-  ASSIGN_OR_RETURN(Devices found, intel::CreateDevices(compiler::FindTarget));
+  ASSIGN_OR_RETURN(Devices found, intel::CreateDevices(compiler::FindTarget, CompileBuiltin));
   std::ranges::move(found, std::back_inserter(devices));
   return absl::OkStatus();
 }
@@ -83,7 +84,8 @@ absl::Status AddSimulator(std::string_view name, Devices& devices) {
                                .stats_path = switches.Text("sim-stats").value_or("")};
   if (const std::optional<int> millions = switches.Number("sim-hang-after"); millions > 0)
     options.hang_after_millions = *millions;
-  ASSIGN_OR_RETURN(auto device, intel::CreateSimulatedDevice(name, options, compiler::FindTarget));
+  ASSIGN_OR_RETURN(auto device, intel::CreateSimulatedDevice(name, options, switches.Has("sim-compression"),
+                                                             compiler::FindTarget, CompileBuiltin));
   devices.push_back(std::move(device));
   return absl::OkStatus();
 }

@@ -80,6 +80,26 @@ sh_test(
 )
 
 icd_test(
+    name = "stateless_transfers_test",
+    args = ["--gtest_filter=Transfers.*:Transfers/*/4"],
+    env = {
+        "HEDDLE_DEBUG": "stateless-transfers",
+        "HEDDLE_DEVICES": "sim:skl",
+    },
+    deps = [":suite"],
+)
+
+icd_test(
+    name = "compression_test",
+    args = ["--gtest_filter=Buffers.Maps*:Transfers.Kernels*:Transfers.Rect*:Transfers/*/2:Usm.Kernels*:Launches.Take*"],
+    env = {
+        "HEDDLE_DEBUG": "sim-compression",
+        "HEDDLE_DEVICES": "sim:tgllp",
+    },
+    deps = [":suite"],
+)
+
+icd_test(
     name = "mixed_test",
     args = ["--gtest_filter=Buffers.Devices*:Migration.*:Svm.*:Usm.*:*Uuid*"],
     env = {"HEDDLE_DEVICES": "sim:skl,cpu,sim:tgllp"},
@@ -89,7 +109,7 @@ icd_test(
 # Discrete memory, late completion and migration between devices. The fake driver runs no kernels.
 icd_test(
     name = "fake_cuda_test",
-    args = ["--gtest_filter=Buffers.*:Events.*:Images.Transfers*:Migration.*:Svm.*:Usm.*:*Uuid*-*.Kernels*"],
+    args = ["--gtest_filter=Buffers.*:Events.*:Images.Transfers*:Migration.*:Svm.*:Transfers*:Usm.*:*Uuid*-*.Kernels*"],
     data = ["//ocl_api/devices/cuda:fake/libcuda.so.1"],
     env = {
         "HEDDLE_DEVICES": "nvidia,cpu",

@@ -2,6 +2,7 @@ load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = [
     "//isa_backend/gen:__subpackages__",
+    "//ocl_api/devices/gen:__pkg__",
     "//testing:__subpackages__",
     "//tools:__subpackages__",
 ])

@@ -9,6 +9,12 @@ AS_HARDWARE = [
 ]
 
 cc_library(
+    name = "compression_state",
+    srcs = ["compression_state.cc"],
+    hdrs = ["compression_state.h"],
+)
+
+cc_library(
     name = "address_space",
     srcs = ["address_space.cc"],
     hdrs = ["address_space.h"],
@@ -93,6 +99,7 @@ cc_library(
     deps = [
         ":address_space",
         ":arithmetic",
+        ":compression_state",
         ":image",
         ":thread",
         "//gpu_hw:layouts",
@@ -155,6 +162,7 @@ cc_library(
     ],
     deps = [
         ":command_streamer",
+        ":compression_state",
         "//platform/drm:i915",
         "//platform/os:mapping",
     ],

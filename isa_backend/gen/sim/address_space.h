@@ -10,12 +10,15 @@
 
 namespace heddle::gen::sim {
 
+class CompressionState;
+
 // Host memory as the GPU sees it at `address`.
 struct Placement {
   uint64_t address = 0;
   uint64_t bytes = 0;
   std::byte* host = nullptr;
   uint32_t handle = 0;  // Of the buffer object.
+  CompressionState* compression = nullptr;
 
   bool Contains(uint64_t first, uint64_t count) const {
     return first - address < bytes && count <= bytes - (first - address);

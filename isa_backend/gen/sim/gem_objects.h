@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "absl/container/flat_hash_map.h"
+#include "isa_backend/gen/sim/compression_state.h"
 #include "platform/drm/i915.h"
 
 namespace heddle::gen::sim {
@@ -18,6 +20,7 @@ class GemObjects {
     std::byte* data = nullptr;
     uint64_t bytes = 0;
     std::optional<uint64_t> file_offset;  // Absent for a user pointer.
+    std::unique_ptr<CompressionState> compression = std::make_unique<CompressionState>(bytes);
   };
 
   // Takes over `file`, which is empty and can grow.

@@ -60,6 +60,21 @@ TEST(RefusalTest, HangsTheContextAndNoOther) {
   EXPECT_EQ(gpu.Run("nop"), 0);
 }
 
+TEST(RefusalTest, CompressedBytesUntilTheyAreResolved) {
+  const std::string write = "sends (8) null r2 r1 0x4C 0x02026E00", read = "send (8) r6 r2 0xC 0x02106E00";
+  const std::string stateless_read = "mov (8) r4<1>:uq 0x100000:ud\nsend (8) r6 r4 0xC 0x041401FF";
+  const auto after_compressed_write = [&](const std::string& assembly) {
+    TestGpu gpu("skl");
+    gpu.auxiliary_mode = 5;
+    EXPECT_EQ(Refusal(gpu, write + "\n" + read), "");
+    gpu.auxiliary_mode = 0;
+    return Refusal(gpu, assembly);
+  };
+  EXPECT_THAT(after_compressed_write(stateless_read), HasSubstr("has not been resolved"));
+  EXPECT_THAT(after_compressed_write(read), HasSubstr("has not been resolved"));
+  EXPECT_EQ(after_compressed_write(write + "\n" + stateless_read), "");
+}
+
 TEST(RefusalTest, BadInstructions) {
   const std::pair<const char*, const char*> kCases[] = {
       {"illegal", "illegal opcode"},

@@ -34,7 +34,8 @@ uint64_t AddressLimit(const hw::Generation& generation, const Entry& entry) {
 absl::StatusOr<Placement> Find(const hw::Generation& generation, const GemObjects& objects, const Entry& entry) {
   const GemObjects::Object* object = objects.Find(entry.handle);
   if (object == nullptr) return absl::NotFoundError(absl::StrFormat("there is no object %d", entry.handle));
-  if ((entry.flags & EXEC_OBJECT_PINNED) == 0) return Placement{0, object->bytes, object->data, entry.handle};
+  if ((entry.flags & EXEC_OBJECT_PINNED) == 0)
+    return Placement{0, object->bytes, object->data, entry.handle, object->compression.get()};
   if (!hw::HasWideAddresses(generation)) return Refuse(entry, "is pinned in an address space that all processes share");
   if (entry.offset % os::kPageBytes != 0 || entry.offset != drm::CanonicalAddress(entry.offset)) {
     return Refuse(entry, "is not at the canonical address of a page");
@@ -43,7 +44,7 @@ absl::StatusOr<Placement> Find(const hw::Generation& generation, const GemObject
   if (address + object->bytes > AddressLimit(generation, entry)) {
     return Refuse(entry, "lies past the addresses that its flags allow");
   }
-  return Placement{address, object->bytes, object->data, entry.handle};
+  return Placement{address, object->bytes, object->data, entry.handle, object->compression.get()};
 }
 
 absl::Status PlaceUnpinned(const hw::Generation& generation, std::span<Entry> entries, std::span<Placement> extents,

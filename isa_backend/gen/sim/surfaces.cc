@@ -10,6 +10,13 @@ namespace {
 
 constexpr uint64_t kUnbounded = ~uint64_t{0};
 
+CompressionState::Access AccessOf(const Surface& surface, const Request& request) {
+  using enum CompressionState::Access;
+  const bool is_atomic = request.operation == Operation::kAtomic;
+  if (surface.is_compressed) return request.write || is_atomic ? kCompressedWrite : kCompressedRead;
+  return request.write && !is_atomic ? kPlainWrite : kOther;
+}
+
 }  // namespace
 
 Surfaces::Surfaces(const Launch& launch, std::span<std::byte> local_memory, Counters& counters)
@@ -35,7 +42,7 @@ absl::StatusOr<Surface> Surfaces::Load(uint8_t index) const {
   ASSIGN_OR_RETURN(const auto state, launch_.Load<State>(launch_.heaps.surface, entry.surface_offset));
   if (state.type == State::Type::kNull) return Surface();
   if (state.type == State::Type::kBuffer && state.format == State::kRawFormat) {
-    return Surface{.base = state.address, .bytes = state.BufferElements()};
+    return Surface{.base = state.address, .bytes = state.BufferElements(), .is_compressed = state.auxiliary_mode != 0};
   }
   ASSIGN_OR_RETURN(const Image image, Image::Create(launch_.generation(), state));
   return Surface{.base = state.address, .bytes = kUnbounded, .image = image};
@@ -76,6 +83,7 @@ Surface* Surfaces::BufferOf(Thread& thread, const Request& request) {
     return &general_heap_;
   }
   Surface* surface = Find(thread, request.surface);
+  if (surface != nullptr) surface->access = AccessOf(*surface, request);
   if (surface == nullptr || !surface->image) return surface;
   thread.Fail(absl::StrFormat("surface %d is an image, and the message needs a raw buffer", request.surface));
   return nullptr;
@@ -103,6 +111,12 @@ std::byte* Surfaces::LocateSlowly(Thread& thread, Surface& surface, uint64_t off
   const Placement* mapping = launch_.memory.Find(address, bytes);
   if (mapping == nullptr) {
     thread.Fail(absl::StrFormat("unmapped address %#x", address));
+    return nullptr;
+  }
+  if (CompressionState* state = mapping->compression;
+      state && (surface.is_compressed || state->has_been_compressed())) {
+    if (state->Admit(surface.access, address - mapping->address, bytes)) return mapping->At(address);
+    thread.Fail(absl::StrFormat("address %#x is in a compressed buffer that has not been resolved", address));
     return nullptr;
   }
   surface.mapping = *mapping;

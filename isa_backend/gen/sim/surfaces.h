@@ -9,6 +9,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "isa_backend/gen/isa/messages.h"
+#include "isa_backend/gen/sim/compression_state.h"
 #include "isa_backend/gen/sim/image.h"
 #include "isa_backend/gen/sim/launch.h"
 #include "isa_backend/gen/sim/thread.h"
@@ -22,7 +23,9 @@ struct Surface {
   uint64_t offset_mask = ~uint64_t{0};
   uint64_t Counters::* traffic = nullptr;  // Null for buffers and images.
   std::optional<Image> image;
-  Placement mapping;  // That of the last access.
+  bool is_compressed = false;
+  CompressionState::Access access = CompressionState::Access::kOther;  // Of the message at hand.
+  Placement mapping;  // That of the last access, unless compression calls for a check of each.
 };
 
 // The memory that the threads of one work-group reach. Each surface state is read at its first use.

@@ -43,7 +43,8 @@ void TestGpu::WriteState(const std::string& assembly) {
   const auto put = [&](uint32_t offset, const auto& state) {
     EXPECT_EQ(hw::Pack(generation, state, heap_.subspan(offset / 4)), absl::OkStatus());
   };
-  hw::SurfaceState surface = {.type = hw::SurfaceState::Type::kBuffer, .address = kDataAddress};
+  hw::SurfaceState surface = {
+      .type = hw::SurfaceState::Type::kBuffer, .auxiliary_mode = auxiliary_mode, .address = kDataAddress};
   surface.SetBufferElements(data.size_bytes());
   put(kSurfaceAt, surface);
   put(kBindingTableAt, hw::BindingTableEntry{kSurfaceAt});

@@ -34,6 +34,7 @@ class TestGpu {
   drm::I915& node() { return *node_; }
 
   std::span<uint32_t> data;
+  uint8_t auxiliary_mode = 0;  // Of its surface.
   hw::PipelineSelect pipeline;
   hw::InterfaceDescriptor descriptor;
   hw::GpgpuWalker walker;

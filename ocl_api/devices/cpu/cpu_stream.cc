@@ -15,9 +15,9 @@ bool IsBrief(const hal::Work& work) {
   if (std::holds_alternative<hal::HostCall>(work)) return false;
   uint64_t nanoseconds = 0;
   if (const auto* copy = std::get_if<hal::Copy>(&work)) nanoseconds = Transfers::EstimateNanoseconds(copy->extent);
-  if (const auto* fill = std::get_if<hal::Fill>(&work))
-    nanoseconds = Transfers::EstimateNanoseconds({fill->bytes, 1, 1});
+  if (const auto* fill = std::get_if<hal::Fill>(&work)) nanoseconds = Transfers::EstimateNanoseconds(fill->extent);
   if (const auto* launch = std::get_if<hal::Launch>(&work)) {
+    if (launch->may_wait_for_host) return false;
     nanoseconds = KernelOf(*launch).EstimateNanoseconds(*launch).value_or(UINT64_MAX);
   }
   return nanoseconds <= kBriefNanoseconds;

@@ -44,6 +44,19 @@ void ForPieces(task::Pool& pool, uint64_t bytes, const Body& body) {
   });
 }
 
+// Calls body(origin) for each row of a box.
+template <typename Body>
+void ForRows(task::Pool& pool, const Extent& extent, const Body& body) {
+  const uint64_t grain = 4 * kGrainNanoseconds / Transfers::EstimateNanoseconds({extent[0], 1, 1});
+  pool.ParallelFor(extent[1] * extent[2], grain, [&](uint64_t first, uint64_t end) {
+    Extent origin = {0, first % extent[1], first / extent[1]};
+    for (uint64_t i = first; i < end; ++i) {
+      body(origin);
+      if (++origin[1] == extent[1]) origin = {0, 0, origin[2] + 1};
+    }
+  });
+}
+
 }  // namespace
 
 uint64_t Transfers::EstimateNanoseconds(const Extent& extent) {
@@ -64,43 +77,39 @@ void Transfers::CopyBytes(std::byte* to, const std::byte* from, uint64_t bytes) 
 }
 
 void Transfers::Copy(const hal::Copy& copy) const {
-  const uint64_t width = copy.extent[0];
-  const uint64_t height = copy.extent[1];
-  const uint64_t rows = height * copy.extent[2];
   if (copy.IsDense()) {
-    return CopyBytes(Pointer(copy.destination.address), Pointer(copy.source.address), width * rows);
+    return CopyBytes(Pointer(copy.destination.address), Pointer(copy.source.address), Volume(copy.extent));
   }
-
-  const uint64_t grain = 4 * kGrainNanoseconds / EstimateNanoseconds({width, 1, 1});
-  pool_.ParallelFor(rows, grain, [&](uint64_t first, uint64_t end) {
-    uint64_t y = first % height;
-    uint64_t z = first / height;
-    for (uint64_t i = first; i < end; ++i) {
-      std::memmove(Pointer(copy.destination.At({0, y, z}).address), Pointer(copy.source.At({0, y, z}).address), width);
-      if (++y == height) y = 0, ++z;
-    }
+  ForRows(pool_, copy.extent, [&](const Extent& row) {
+    std::memmove(Pointer(copy.destination.At(row).address), Pointer(copy.source.At(row).address), copy.extent[0]);
   });
 }
 
 void Transfers::Fill(const hal::Fill& fill) const {
+  const uint64_t bytes = Volume(fill.extent);
   alignas(kLineBytes) std::array<std::byte, kPieceBytes> piece;
   std::memcpy(piece.data(), fill.pattern.data(), fill.pattern_bytes);
-  for (uint64_t filled = fill.pattern_bytes; filled < std::min(fill.bytes, kPieceBytes); filled *= 2) {
+  for (uint64_t filled = fill.pattern_bytes; filled < std::min(bytes, kPieceBytes); filled *= 2) {
     std::memcpy(piece.data() + filled, piece.data(), filled);
   }
 
-  const bool bypass_caches = fill.bytes > cache_bytes_;
-  ForPieces(pool_, fill.bytes, [&](uint64_t offset, uint64_t size) {
+  const bool bypass_caches = bytes > cache_bytes_;
+  const auto fill_run = [&](const Extent& origin, uint64_t size) {
+    std::byte* const to = Pointer(fill.destination.At(origin).address);
     for (uint64_t done = 0; done < size; done += kPieceBytes) {
-      std::byte* const to = Pointer(fill.address + offset + done);
       if (bypass_caches) {
-        StreamBytes(to, piece.data(), std::min(kPieceBytes, size - done));
+        StreamBytes(to + done, piece.data(), std::min(kPieceBytes, size - done));
       } else {
-        std::memcpy(to, piece.data(), std::min(kPieceBytes, size - done));
+        std::memcpy(to + done, piece.data(), std::min(kPieceBytes, size - done));
       }
     }
     if (bypass_caches) _mm_sfence();
-  });
+  };
+  if (fill.destination.IsDense(fill.extent)) {
+    ForPieces(pool_, bytes, [&](uint64_t offset, uint64_t size) { fill_run({offset, 0, 0}, size); });
+  } else {
+    ForRows(pool_, fill.extent, [&](const Extent& row) { fill_run(row, fill.extent[0]); });
+  }
 }
 
 }  // namespace heddle::cpu

@@ -63,9 +63,9 @@ TEST_P(TransfersTest, FillsWithEveryPatternSize) {
     for (const uint64_t repeats : {1, 3, 5001}) {
       std::vector<uint8_t> memory(pattern_bytes * repeats + 16);
       std::vector<uint8_t> expected = memory;
-      hal::Fill fill = {AddressOf(memory[7]), pattern_bytes * repeats, pattern_bytes};
+      hal::Fill fill = {{AddressOf(memory[7])}, {pattern_bytes * repeats, 1, 1}, pattern_bytes};
       for (size_t i = 0; i < pattern_bytes; ++i) fill.pattern[i] = static_cast<std::byte>(i + 1);
-      for (size_t i = 0; i < fill.bytes; ++i) expected[7 + i] = i % pattern_bytes + 1;
+      for (size_t i = 0; i < fill.extent[0]; ++i) expected[7 + i] = i % pattern_bytes + 1;
       transfers.Fill(fill);
       EXPECT_TRUE(memory == expected) << pattern_bytes << " x " << repeats;
     }

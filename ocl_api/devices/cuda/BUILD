@@ -11,6 +11,7 @@ cc_library(
         ":engines",
         "//isa_backend/abi:cuda_entry",
         "//isa_backend/abi:target_info",
+        "//ocl_api/devices/transfer:registry",
         "//ocl_api/hal",
         "//platform/base:status_macros",
         "//platform/cuda:driver",
@@ -55,8 +56,8 @@ cc_library(
     deps = [
         ":cuda_kernel",
         ":gpu",
+        "//ocl_api/devices/transfer:planner",
         "//ocl_api/hal",
-        "//platform/base:arithmetic",
         "//platform/base:status_macros",
         "//third_party:abseil",
     ],

@@ -76,8 +76,8 @@ class MappedMemory final : public hal::Memory {
 
 class CudaDevice final : public hal::Device {
  public:
-  CudaDevice(const Driver& driver, DeviceHandle handle, hal::DeviceInfo info)
-      : driver_(driver), handle_(handle), info_(std::move(info)) {}
+  CudaDevice(const Driver& driver, DeviceHandle handle, hal::DeviceInfo info, const transfer::Compiler& compile)
+      : driver_(driver), handle_(handle), info_(std::move(info)), planner_(*this, compile) {}
 
   const hal::DeviceInfo& info() const override { return info_; }
 
@@ -114,7 +114,7 @@ class CudaDevice final : public hal::Device {
     const std::lock_guard lock(mutex_);
     if (!engines_) {
       ASSIGN_OR_RETURN(std::unique_ptr<Gpu> gpu, Gpu::Open(driver_, handle_));
-      engines_.emplace(std::move(gpu), HostTransfers());
+      engines_.emplace(std::move(gpu), planner_, HostTransfers());
     }
     return &*engines_;
   }
@@ -122,6 +122,7 @@ class CudaDevice final : public hal::Device {
   const Driver& driver_;
   const DeviceHandle handle_;
   const hal::DeviceInfo info_;
+  transfer::Planner planner_;
   std::mutex mutex_;
   std::optional<Engines> engines_;
 };
@@ -169,8 +170,8 @@ absl::StatusOr<std::optional<hal::DeviceInfo>> Describe(const Driver& driver, De
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::unique_ptr<hal::Device>>> CreateDevices(const Driver& driver,
-                                                                        TargetFinder find_target) {
+absl::StatusOr<std::vector<std::unique_ptr<hal::Device>>> CreateDevices(const Driver& driver, TargetFinder find_target,
+                                                                        const transfer::Compiler& compile) {
   int count = 0;
   RETURN_IF_ERROR(CUDA_CALL(driver, cuDeviceGetCount, &count));
   std::vector<std::unique_ptr<hal::Device>> devices;
@@ -178,7 +179,7 @@ absl::StatusOr<std::vector<std::unique_ptr<hal::Device>>> CreateDevices(const Dr
     DeviceHandle handle = 0;
     RETURN_IF_ERROR(CUDA_CALL(driver, cuDeviceGet, &handle, ordinal));
     ASSIGN_OR_RETURN(std::optional<hal::DeviceInfo> info, Describe(driver, handle, find_target));
-    if (info) devices.push_back(std::make_unique<CudaDevice>(driver, handle, *std::move(info)));
+    if (info) devices.push_back(std::make_unique<CudaDevice>(driver, handle, *std::move(info), compile));
   }
   return devices;
 }

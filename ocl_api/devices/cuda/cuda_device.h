@@ -7,6 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "isa_backend/abi/target_info.h"
+#include "ocl_api/devices/transfer/registry.h"
 #include "ocl_api/hal/device.h"
 #include "platform/cuda/driver.h"
 
@@ -16,6 +17,7 @@ namespace heddle::cuda {
 using TargetFinder = absl::FunctionRef<std::optional<TargetInfo>(int capability)>;
 
 // A device for each GPU that has a target. None takes any of its GPU's resources until it is used.
-absl::StatusOr<std::vector<std::unique_ptr<hal::Device>>> CreateDevices(const Driver& driver, TargetFinder find_target);
+absl::StatusOr<std::vector<std::unique_ptr<hal::Device>>> CreateDevices(const Driver& driver, TargetFinder find_target,
+                                                                        const transfer::Compiler& compile);
 
 }  // namespace heddle::cuda

@@ -36,7 +36,7 @@ class CudaDeviceTest : public testing::Test {
   // Devices, like the ICD's, are never destroyed.
   static hal::Device& SharedDevice() {
     const auto find_target = [](int) { return TargetInfo{.max_local_bytes = 1 << 20}; };
-    static hal::Device& device = *CreateDevices(FakeDriver(), find_target).value().at(1).release();
+    static hal::Device& device = *CreateDevices(FakeDriver(), find_target, {}).value().at(1).release();
     return device;
   }
 
@@ -59,7 +59,7 @@ class CudaDeviceTest : public testing::Test {
 
   std::unique_ptr<hal::Memory> Zeroed(size_t ints) {
     std::unique_ptr<hal::Memory> memory = device.Allocate(4 * ints).value();
-    Submit(hal::Fill{memory->address(), 4 * ints, 4});
+    Submit(hal::Fill{{memory->address()}, {4 * ints, 1, 1}, 4});
     return memory;
   }
 
@@ -81,7 +81,7 @@ class CudaDeviceTest : public testing::Test {
 TEST_F(CudaDeviceTest, IsAbsentWithoutADriverOrATarget) {
   EXPECT_TRUE(absl::IsNotFound(Driver::Load("libabsent.so.1").status()));
   EXPECT_THAT(Driver::Load("libm.so.6").status().ToString(), HasSubstr("lacks cuInit"));
-  EXPECT_TRUE(CreateDevices(FakeDriver(), [](int) { return std::optional<TargetInfo>(); })->empty());
+  EXPECT_TRUE(CreateDevices(FakeDriver(), [](int) { return std::optional<TargetInfo>(); }, {})->empty());
 }
 
 TEST_F(CudaDeviceTest, GridsPastCudasLimitsRunEachUnitOnce) {
@@ -139,8 +139,8 @@ TEST_F(CudaDeviceTest, TheDriversFloatingPointFlagsDoNotReachTheHost) {
 
 TEST_F(CudaDeviceTest, TimesFollowOneAnother) {
   const auto memory = Zeroed(32);
-  Observed& first = Submit(hal::Fill{memory->address(), 128, 1}, true);
-  Observed& second = Submit(hal::Fill{memory->address(), 128, 2}, true);
+  Observed& first = Submit(hal::Fill{{memory->address()}, {128, 1, 1}, 1}, true);
+  Observed& second = Submit(hal::Fill{{memory->address()}, {128, 1, 1}, 2}, true);
   stream->Wait(second.done);
   EXPECT_EQ(first.ran.end - first.ran.start, 1000);
   EXPECT_GE(second.ran.start, first.ran.end);

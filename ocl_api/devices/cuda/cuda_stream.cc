@@ -33,7 +33,7 @@ bool NeedsHostThread(const hal::Work& work) {
   const auto* copy = std::get_if<hal::Copy>(&work);
   if (copy == nullptr) return std::holds_alternative<hal::HostCall>(work);
   const bool is_inline_write = copy->source.is_host && copy->IsDense() && Volume(copy->extent) <= kSmallCopyBytes;
-  return (copy->source.is_host || copy->destination.is_host) && !is_inline_write;
+  return copy->InvolvesHost() && !is_inline_write;
 }
 
 }  // namespace

@@ -3,45 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
-#include "platform/base/arithmetic.h"
+#include "ocl_api/devices/cuda/cuda_kernel.h"
 #include "platform/base/status_macros.h"
 
 namespace heddle::cuda {
 namespace {
-
-// The driver fills only with patterns of up to four bytes. This stores word i % 16 of the pattern to each word i; its
-// stride is a multiple of 16, so a thread always stores the same word.
-constexpr char kFillPtx[] = R"(
-.version 6.3
-.target sm_75
-.address_size 64
-.visible .entry heddle_fill(.param .u64 address, .param .u64 words, .param .align 8 .b8 pattern[128]) {
-  .reg .pred %done;
-  .reg .u32 %block, %blocks, %thread;
-  .reg .u64 %i, %stride, %count, %base, %at, %value;
-  mov.u32 %block, %ctaid.x;
-  mov.u32 %blocks, %nctaid.x;
-  mov.u32 %thread, %tid.x;
-  cvt.u64.u32 %i, %thread;
-  mad.wide.u32 %i, %block, 256, %i;
-  mul.wide.u32 %stride, %blocks, 256;
-  ld.param.u64 %base, [address];
-  ld.param.u64 %count, [words];
-  mov.u64 %at, pattern;
-  and.b32 %thread, %thread, 15;
-  mad.wide.u32 %at, %thread, 8, %at;
-  ld.param.u64 %value, [%at];
-next:
-  setp.ge.u64 %done, %i, %count;
-  @%done ret;
-  mad.lo.u64 %at, %i, 8, %base;
-  st.global.u64 [%at], %value;
-  add.u64 %i, %i, %stride;
-  bra next;
-}
-)";
-constexpr uint64_t kFillBlockThreads = 256;
-constexpr uint64_t kMaxFillBlocks = 2048;  // Fills the largest GPUs.
 
 template <typename T>
 T PatternAs(const hal::Fill& fill) {
@@ -74,30 +40,29 @@ absl::Status DeviceTransfers::Copy(const hal::Copy& copy, StreamHandle stream) c
   return CUDA_CALL(driver, cuMemcpy3DAsync, &box, stream);
 }
 
-absl::Status DeviceTransfers::Fill(const hal::Fill& fill, StreamHandle stream) {
+// The driver fills only with aligned patterns of up to four bytes.
+absl::Status DeviceTransfers::Fill(const hal::Fill& fill, StreamHandle stream) const {
   const Driver& driver = gpu_.driver();
-  const uint64_t count = fill.bytes / fill.pattern_bytes;
+  const Address address = fill.destination.address;
+  if (!fill.destination.IsDense(fill.extent) || address % fill.pattern_bytes != 0) return FillByKernel(fill, stream);
+  const uint64_t count = Volume(fill.extent) / fill.pattern_bytes;
   switch (fill.pattern_bytes) {
     case 1:
-      return CUDA_CALL(driver, cuMemsetD8Async, fill.address, PatternAs<uint8_t>(fill), count, stream);
+      return CUDA_CALL(driver, cuMemsetD8Async, address, PatternAs<uint8_t>(fill), count, stream);
     case 2:
-      return CUDA_CALL(driver, cuMemsetD16Async, fill.address, PatternAs<uint16_t>(fill), count, stream);
+      return CUDA_CALL(driver, cuMemsetD16Async, address, PatternAs<uint16_t>(fill), count, stream);
     case 4:
-      return CUDA_CALL(driver, cuMemsetD32Async, fill.address, PatternAs<uint32_t>(fill), count, stream);
+      return CUDA_CALL(driver, cuMemsetD32Async, address, PatternAs<uint32_t>(fill), count, stream);
     default:
-      return FillWide(fill, stream);
+      return FillByKernel(fill, stream);
   }
 }
 
-absl::Status DeviceTransfers::FillWide(const hal::Fill& fill, StreamHandle stream) {
-  std::call_once(once_, [&] { fill_kernel_ = CudaKernel::Load(gpu_, "heddle_fill", {.image = kFillPtx}, 0); });
-  RETURN_IF_ERROR(fill_kernel_.status());
-  auto pattern = fill.pattern;
-  for (size_t i = fill.pattern_bytes; i < pattern.size(); ++i) pattern[i] = pattern[i - fill.pattern_bytes];
-  const uint64_t words = fill.bytes / sizeof(uint64_t);
-  const uint64_t blocks = std::min(DivideRoundingUp(words, kFillBlockThreads), kMaxFillBlocks);
-  return (*fill_kernel_)
-      ->LaunchGrid({blocks, 1, 1}, {kFillBlockThreads, 1, 1}, 0, {&fill.address, &words, &pattern}, stream);
+absl::Status DeviceTransfers::FillByKernel(hal::Fill fill, StreamHandle stream) const {
+  fill.destination.texel_bytes = 0;  // Images are only bytes here, and the buffer kernel writes more of them at a time.
+  ASSIGN_OR_RETURN(const transfer::Plan plan, planner_.Fill(fill));
+  const hal::Launch launch = plan.launch();
+  return static_cast<const CudaKernel&>(*launch.kernel).Launch(launch, stream);
 }
 
 }  // namespace heddle::cuda

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
-
-#include "absl/status/statusor.h"
-#include "ocl_api/devices/cuda/cuda_kernel.h"
+#include "absl/status/status.h"
 #include "ocl_api/devices/cuda/gpu.h"
+#include "ocl_api/devices/transfer/planner.h"
 #include "ocl_api/hal/work.h"
 
 namespace heddle::cuda {
@@ -13,17 +10,16 @@ namespace heddle::cuda {
 // Queues copies and fills that the GPU does by itself. The context has to be current.
 class DeviceTransfers {
  public:
-  explicit DeviceTransfers(const Gpu& gpu) : gpu_(gpu) {}
+  DeviceTransfers(const Gpu& gpu, transfer::Planner& planner) : gpu_(gpu), planner_(planner) {}
 
   absl::Status Copy(const hal::Copy& copy, StreamHandle stream) const;
-  absl::Status Fill(const hal::Fill& fill, StreamHandle stream);
+  absl::Status Fill(const hal::Fill& fill, StreamHandle stream) const;
 
  private:
-  absl::Status FillWide(const hal::Fill& fill, StreamHandle stream);
+  absl::Status FillByKernel(hal::Fill fill, StreamHandle stream) const;
 
   const Gpu& gpu_;
-  std::once_flag once_;
-  absl::StatusOr<std::unique_ptr<CudaKernel>> fill_kernel_;
+  transfer::Planner& planner_;
 };
 
 }  // namespace heddle::cuda

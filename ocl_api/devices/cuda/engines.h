@@ -11,9 +11,9 @@ namespace heddle::cuda {
 
 // All that the streams and buffers of one open GPU share.
 struct Engines {
-  Engines(std::unique_ptr<Gpu> opened, const cpu::Transfers& on_host)
+  Engines(std::unique_ptr<Gpu> opened, transfer::Planner& planner, const cpu::Transfers& on_host)
       : gpu(std::move(opened)),
-        on_device(*gpu),
+        on_device(*gpu, planner),
         uploads(*gpu, on_device, on_host),
         downloads(*gpu, on_device, on_host) {}
 

@@ -5,8 +5,8 @@
 // - Nothing runs until the host polls for it or waits, so a missing wait gives stale data.
 // - Calls fail without a current context.
 //
-// It runs no PTX. An entry named heddle_fill does what Heddle's does, one named trap faults, and any other adds one,
-// for each block, to that unit's element of the int array that is its first argument.
+// It runs no PTX. An entry named fill_buffer does what the built-in kernel's 32-bit form does, one named trap faults,
+// and any other adds one, for each block, to that unit's element of the int array that is its first argument.
 
 #include <xmmintrin.h>
 
@@ -123,6 +123,24 @@ Result Set(Address to, T value, size_t count, StreamHandle stream) {
   const std::string pattern(reinterpret_cast<const char*>(&value), sizeof value);
   if (to % sizeof value != 0) return kInvalidValue;
   return InContext([&] { return Defer(stream, [=] { return Repeat(to, pattern, count * sizeof value); }); });
+}
+
+struct FillArguments {
+  LaunchHeader header;
+  Address to;
+  uint32_t at, row_pitch, slice_pitch, bytes;
+  alignas(16) char pattern[kMaxTypeAlignment];
+};
+
+Result FillBuffer(const FillArguments& fill) {
+  const Extent& items = fill.header.global_size;
+  for (uint64_t row = 0; row < items[1] * items[2]; ++row) {
+    const uint64_t at = fill.at + row % items[1] * fill.row_pitch + row / items[1] * fill.slice_pitch;
+    std::string pattern(fill.pattern, sizeof fill.pattern);
+    std::ranges::rotate(pattern, pattern.begin() + at % pattern.size());
+    if (const Result result = Repeat(fill.to + at, pattern, fill.bytes); result != kSuccess) return result;
+  }
+  return kSuccess;
 }
 
 Result CountUnits(const LaunchHeader& header, Address counts, const Extent& first, const Extent& grid) {
@@ -287,9 +305,8 @@ Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y,
     return kInvalidValue;
   }
   std::function<Result()> work = [] { return kIllegalAddress; };
-  if (function->name == "heddle_fill") {
-    work = std::bind_front(Repeat, Parameter<Address>(parameters[0]),
-                           std::string(static_cast<char*>(parameters[2]), 128), 8 * Parameter<uint64_t>(parameters[1]));
+  if (function->name == CudaEntryName("fill_buffer")) {
+    work = std::bind_front(FillBuffer, Parameter<FillArguments>(parameters[0]));
   } else if (function->name != CudaEntryName("trap")) {
     Extent first = Parameter<CudaGridSlice>(parameters[1]).first_block;
     first[0] *= block_y;

@@ -53,14 +53,28 @@ cc_library(
         "timeline.cc",
     ],
     hdrs = [
+        "engines.h",
         "gen_stream.h",
         "timeline.h",
     ],
     deps = [
         ":batch",
         "//ocl_api/devices/cpu:transfers",
+        "//ocl_api/devices/transfer:planner",
         "//platform/os:clock",
         "//platform/task:pool",
+    ],
+)
+
+cc_library(
+    name = "compression",
+    srcs = ["compression.cc"],
+    hdrs = ["compression.h"],
+    deps = [
+        ":stream",
+        "//isa_backend/gen/isa:decoder",
+        "//isa_backend/gen/isa:messages",
+        "//isa_backend/gen/isa:instruction",
     ],
 )
 
@@ -70,6 +84,7 @@ cc_library(
     hdrs = ["gen_device.h"],
     visibility = ["//ocl_api/icd:__pkg__"],
     deps = [
+        ":compression",
         ":image_state",
         ":stream",
         "//isa_backend/gen/sim:simulated_i915",

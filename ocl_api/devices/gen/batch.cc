@@ -30,6 +30,15 @@ constexpr uint32_t kScratchOffset = 4096;
 // Of the buffer that payloads pass through: enough for the largest.
 constexpr uint16_t kUrbEntryRegisters = 0x400;
 
+// The auxiliary mode CCS_E.
+constexpr uint8_t kLosslessCompression = 5;
+
+bool HasCompression(CompressedSurfaces compressed, uint32_t argument) {
+  using enum CompressedSurfaces;
+  return compressed == kAll || (compressed == kFirstArgument && argument == 0) ||
+         (compressed == kSecondArgument && argument == 1);
+}
+
 // What the GPU writes back.
 struct Report {
   uint64_t done;
@@ -42,11 +51,12 @@ Report& ReportIn(const Gpu::Object& object) { return *reinterpret_cast<Report*>(
 // Writes one launch into a batch's object. The first error sticks.
 class Recorder {
  public:
-  Recorder(const Gpu& gpu, const Gpu::Object& object, const hal::Launch& launch)
+  Recorder(const Gpu& gpu, const Gpu::Object& object, const hal::Launch& launch, CompressedSurfaces compressed)
       : gpu_(gpu),
         generation_(*gpu.product().generation),
         object_(object),
         launch_(launch),
+        compressed_(compressed),
         kernel_(static_cast<const LoadedKernel&>(*launch.kernel)) {}
 
   // Returns the size of the commands.
@@ -71,8 +81,6 @@ class Recorder {
     RETURN_IF_ERROR(status_);
     return command_bytes_;
   }
-
-  uint64_t PointerAt(uint32_t offset) const { return ArgumentAt<uint64_t>(offset); }
 
  private:
   template <typename T>
@@ -174,7 +182,7 @@ class Recorder {
     if (surface.kind == GenSurface::Kind::kImage) return ImageOf(surface).value_or(hw::SurfaceState());
     uint64_t address = kernel_.constants_address;
     if (surface.kind == GenSurface::Kind::kArgument) {
-      address = PointerAt(kernel_.arguments[surface.argument].offset);
+      address = ArgumentAt<uint64_t>(kernel_.arguments[surface.argument].offset);
     } else if (surface.kind == GenSurface::Kind::kArgumentBlock) {
       if (arguments_at_ == 0) arguments_at_ = Reserve(launch_.argument_block.size());
       std::ranges::copy(launch_.argument_block, At<std::byte>(arguments_at_));
@@ -184,6 +192,8 @@ class Recorder {
     if (!object) return {};
     hw::SurfaceState state = {.type = hw::SurfaceState::Type::kBuffer, .address = address};
     state.SetBufferElements(std::min(object->End() - address, kSmallBufferBytes));
+    if (object->is_compressed && HasCompression(compressed_, surface.argument))
+      state.auxiliary_mode = kLosslessCompression;
     return state;
   }
 
@@ -253,6 +263,7 @@ class Recorder {
   const hw::Generation& generation_;
   const Gpu::Object& object_;
   const hal::Launch& launch_;
+  const CompressedSurfaces compressed_;
   const LoadedKernel& kernel_;
 
   Extent group_size_ = {};
@@ -276,27 +287,38 @@ absl::StatusOr<Batch> Batch::Create(Gpu& gpu) {
   return Batch(gpu, std::move(object));
 }
 
-absl::Status Batch::Record(const hal::Launch& launch, const Pinned* scratch, bool is_timed) {
+std::vector<Pinned> ObjectsOf(const Gpu& gpu, const hal::Launch& launch) {
+  std::vector<Pinned> objects;
+  const auto add = [&](uint64_t address) {
+    if (const std::optional<Pinned> object = gpu.ObjectAt(address)) objects.push_back(*object);
+  };
+  for (const uint32_t offset : static_cast<const LoadedKernel&>(*launch.kernel).pointer_offsets) {
+    uint64_t pointer = 0;
+    std::memcpy(&pointer, &launch.argument_block[offset], sizeof pointer);
+    add(pointer);
+  }
+  if (launch.header.printf_buffer != 0) add(launch.header.printf_buffer);
+  std::ranges::for_each(launch.indirect_addresses, add);
+  std::ranges::sort(objects, {}, &Pinned::handle);
+  objects.erase(std::ranges::unique(objects, {}, &Pinned::handle).begin(), objects.end());
+  return objects;
+}
+
+absl::Status Batch::Record(const hal::Launch& launch, CompressedSurfaces compressed, const Pinned* scratch,
+                           bool is_timed) {
   ReportIn(*object_).done = 0;
-  Recorder recorder(*gpu_, *object_, launch);
-  ASSIGN_OR_RETURN(command_bytes_, recorder.Record(scratch, is_timed));
+  ASSIGN_OR_RETURN(command_bytes_, Recorder(*gpu_, *object_, launch, compressed).Record(scratch, is_timed));
 
   objects_.clear();
   // The streams order their own work, so the kernel's implicit fences would only hold other streams up.
-  const auto use = [&](const std::optional<Pinned>& object) {
-    if (!object) return;
-    objects_.push_back({.handle = object->handle,
-                        .offset = drm::CanonicalAddress(object->address),
+  const auto use = [&](const Pinned& object) {
+    objects_.push_back({.handle = object.handle,
+                        .offset = drm::CanonicalAddress(object.address),
                         .flags = EXEC_OBJECT_PINNED | EXEC_OBJECT_SUPPORTS_48B_ADDRESS | EXEC_OBJECT_ASYNC});
   };
-  const auto& kernel = static_cast<const LoadedKernel&>(*launch.kernel);
-  for (const uint32_t offset : kernel.pointer_offsets) use(gpu_->ObjectAt(recorder.PointerAt(offset)));
-  if (launch.header.printf_buffer != 0) use(gpu_->ObjectAt(launch.header.printf_buffer));
+  std::ranges::for_each(ObjectsOf(*gpu_, launch), use);
   if (scratch) use(*scratch);
-  use(kernel.object->pinned());
-  for (const uint64_t address : launch.indirect_addresses) use(gpu_->ObjectAt(address));
-  std::ranges::sort(objects_, {}, &drm_i915_gem_exec_object2::handle);
-  objects_.erase(std::ranges::unique(objects_, {}, &drm_i915_gem_exec_object2::handle).begin(), objects_.end());
+  use(static_cast<const LoadedKernel&>(*launch.kernel).object->pinned());
   use(object_->pinned());  // The batch comes last.
   return absl::OkStatus();
 }

@@ -11,6 +11,12 @@
 
 namespace heddle::intel {
 
+// Which of a launch's surfaces over compressed objects have compression on.
+enum class CompressedSurfaces : uint8_t { kNone, kAll, kFirstArgument, kSecondArgument };
+
+// The objects that a launch's pointers lead to, each once.
+std::vector<Pinned> ObjectsOf(const Gpu& gpu, const hal::Launch& launch);
+
 // The commands and the state of one launch, in one buffer object that is used again and again. A batch sets all the
 // state that it needs, so it runs in any context.
 class Batch {
@@ -18,7 +24,7 @@ class Batch {
   static absl::StatusOr<Batch> Create(Gpu& gpu);
 
   // `scratch` has ScratchBytes for the kernel's needs. It is null if there are none.
-  absl::Status Record(const hal::Launch& launch, const Pinned* scratch, bool is_timed);
+  absl::Status Record(const hal::Launch& launch, CompressedSurfaces compressed, const Pinned* scratch, bool is_timed);
   absl::Status Submit(uint32_t context);
 
   uint32_t handle() const { return object_->pinned().handle; }

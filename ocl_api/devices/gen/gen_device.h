@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "isa_backend/abi/target_info.h"
 #include "isa_backend/gen/sim/options.h"
+#include "ocl_api/devices/transfer/registry.h"
 #include "ocl_api/hal/device.h"
 #include "platform/drm/i915.h"
 
@@ -17,14 +19,18 @@ namespace heddle::intel {
 using TargetFinder = absl::FunctionRef<absl::StatusOr<TargetInfo>(std::string_view name)>;
 
 // The supported GPUs behind the machine's render nodes. Fails only if there are nodes and none can be used.
-absl::StatusOr<std::vector<std::unique_ptr<hal::Device>>> CreateDevices(TargetFinder find_target);
+absl::StatusOr<std::vector<std::unique_ptr<hal::Device>>> CreateDevices(TargetFinder find_target,
+                                                                        const transfer::Compiler& compile);
 
-// The same driver, on a simulator in this process.
+// The same driver, on a simulator in this process. For `compresses`, see compression.h.
 absl::StatusOr<std::unique_ptr<hal::Device>> CreateSimulatedDevice(std::string_view product,
-                                                                   const gen::sim::Options& options,
-                                                                   TargetFinder find_target);
+                                                                   const gen::sim::Options& options, bool compresses,
+                                                                   TargetFinder find_target,
+                                                                   const transfer::Compiler& compile);
 
-absl::StatusOr<std::unique_ptr<hal::Device>> CreateDevice(std::unique_ptr<drm::I915> node, std::string_view name_suffix,
-                                                          TargetFinder find_target);
+enum class NodeKind : uint8_t { kHardware, kSimulator, kCompressingSimulator };
+
+absl::StatusOr<std::unique_ptr<hal::Device>> CreateDevice(std::unique_ptr<drm::I915> node, NodeKind kind,
+                                                          TargetFinder find_target, const transfer::Compiler& compile);
 
 }  // namespace heddle::intel

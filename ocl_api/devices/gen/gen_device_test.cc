@@ -99,7 +99,9 @@ class GenDeviceTest : public testing::TestWithParam<bool> {
     if (GetParam()) node = std::make_unique<DeferringNode>(std::move(node));
     // Streams may outlive the test on the pool's threads, and the device must outlive them.
     static auto& devices = *new std::vector<std::unique_ptr<hal::Device>>;
-    device = devices.emplace_back(*CreateDevice(std::move(node), "", [](auto) { return TargetInfo(); })).get();
+    device =
+        devices.emplace_back(*CreateDevice(std::move(node), NodeKind::kHardware, [](auto) { return TargetInfo(); }, {}))
+            .get();
     stream = *device->CreateStream();
     data = *device->Allocate(64);
     arguments.data = data->address();
@@ -146,7 +148,8 @@ TEST_P(GenDeviceTest, KeepsOrderOverMoreLaunchesThanBatches) {
   const auto kernel = *Load(kAddStep);
   const uint64_t before = os::NowNanoseconds();
   Launch(*kernel);
-  Submit(hal::Fill{.address = data->address(), .bytes = 8, .pattern_bytes = 1});
+  const uint64_t zero = 0;
+  Submit(hal::Copy{hal::Location::Host(&zero), {data->address()}, {8, 1, 1}});
   for (int i = 0; i < 100; ++i) Launch(*kernel);
   EXPECT_THAT(Read(), ElementsAre(1100, 1100, 1111, 1111, 1111, 1111, 1111, 1111, 1111, 1111, 1111, 1111, 0));
   uint64_t last_end = before;

@@ -11,11 +11,9 @@ namespace {
 constexpr uint64_t kBriefNanoseconds = 10'000;
 
 bool IsBrief(const hal::Work& work) {
-  if (std::holds_alternative<hal::HostCall>(work)) return false;
-  Extent extent = {0, 1, 1};
-  if (const auto* copy = std::get_if<hal::Copy>(&work)) extent = copy->extent;
-  if (const auto* fill = std::get_if<hal::Fill>(&work)) extent[0] = fill->bytes;
-  return cpu::Transfers::EstimateNanoseconds(extent) <= kBriefNanoseconds;
+  const auto* copy = std::get_if<hal::Copy>(&work);
+  return copy != nullptr ? cpu::Transfers::EstimateNanoseconds(copy->extent) <= kBriefNanoseconds
+                         : std::holds_alternative<hal::Marker>(work);
 }
 
 }  // namespace
@@ -44,9 +42,7 @@ void GenStream::Watch() {
     const std::optional<Timeline::Fence> oldest = timeline_.Oldest();
     if (!oldest) break;
     lock.unlock();
-    drm_i915_gem_wait wait = {.bo_handle = oldest->handle, .timeout_ns = -1};
-    // However the wait ends, the batch's own report tells whether it ran.
-    gpu_.Call("to wait", DRM_IOCTL_I915_GEM_WAIT, &wait).IgnoreError();
+    engines_.gpu.Wait(oldest->handle);
     lock.lock();
     idle_ = oldest->number;
   }
@@ -71,18 +67,18 @@ void GenStream::Drive(std::unique_lock<std::mutex>& lock, Caller caller) {
 }
 
 bool GenStream::CanStart(const hal::Work& work, Caller caller) const {
-  if (std::holds_alternative<hal::Launch>(work)) return timeline_.HasRoom();
+  if (Engines::IsForGpu(work)) return timeline_.HasRoom();
   return timeline_.empty() && (caller == Caller::kWatcher || IsBrief(work));
 }
 
 void GenStream::Start(hal::Operation& operation) {
-  if (std::holds_alternative<hal::Launch>(operation.work)) return timeline_.Add(operation);
+  if (Engines::IsForGpu(operation.work)) {
+    absl::StatusOr<transfer::Plan> plan;
+    return timeline_.Add(operation, engines_.LaunchOf(operation.work, plan));
+  }
   operation.OnStart();
   const uint64_t start = os::NowNanoseconds();
-  if (const auto* copy = std::get_if<hal::Copy>(&operation.work)) transfers_.Copy(*copy);
-  if (const auto* fill = std::get_if<hal::Fill>(&operation.work)) transfers_.Fill(*fill);
-  const auto* call = std::get_if<hal::HostCall>(&operation.work);
-  const absl::Status status = call != nullptr ? call->run() : absl::OkStatus();
+  const absl::Status status = engines_.RunOnHost(operation.work);
   operation.OnFinish(status, {start, os::NowNanoseconds()});
 }
 

@@ -6,21 +6,20 @@
 #include <mutex>
 #include <optional>
 
-#include "ocl_api/devices/cpu/transfers.h"
+#include "ocl_api/devices/gen/engines.h"
 #include "ocl_api/devices/gen/timeline.h"
 #include "ocl_api/hal/device.h"
 #include "platform/task/pool.h"
 
 namespace heddle::intel {
 
-// Launches go to the GPU at once. The host does copies and fills, since memory is shared, when the GPU has caught up.
+// Work for the GPU goes to it at once. The host does its own when the GPU has caught up.
 //
 // One thread at a time drives the stream: it starts what can start and finishes what is done. If work is left, a task
 // sleeps in the kernel until the oldest batch has left the GPU, and drives again.
 class GenStream final : public hal::Stream, public std::enable_shared_from_this<GenStream> {
  public:
-  GenStream(Gpu& gpu, task::Pool& pool, const cpu::Transfers& transfers)
-      : gpu_(gpu), pool_(pool), transfers_(transfers), timeline_(gpu) {}
+  GenStream(Engines& engines, task::Pool& pool) : engines_(engines), pool_(pool), timeline_(engines.gpu) {}
 
   void Submit(hal::Operation& operation) override;
   void Wait(const task::Notification& done) override;
@@ -33,9 +32,9 @@ class GenStream final : public hal::Stream, public std::enable_shared_from_this<
   void Start(hal::Operation& operation);
   void Watch();
 
-  Gpu& gpu_;
+  Engines& engines_;
   task::Pool& pool_;
-  const cpu::Transfers& transfers_;
+
   Timeline timeline_;  // The driver's.
 
   std::mutex mutex_;

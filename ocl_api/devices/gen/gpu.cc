@@ -32,6 +32,12 @@ absl::Status Gpu::Call(const char* what, uint32_t request, void* argument) const
   return {code, absl::StrFormat("i915 failed %s: %s", what, error == EIO ? "the GPU hung" : std::strerror(error))};
 }
 
+void Gpu::Wait(uint32_t handle) const {
+  drm_i915_gem_wait wait = {.bo_handle = handle, .timeout_ns = -1};
+  // However the wait ends, the batch's own report tells whether it ran.
+  Call("to wait", DRM_IOCTL_I915_GEM_WAIT, &wait).IgnoreError();
+}
+
 absl::StatusOr<int> Gpu::Parameter(int number) const {
   int value = 0;
   drm_i915_getparam request = {.param = number, .value = &value};
@@ -39,7 +45,8 @@ absl::StatusOr<int> Gpu::Parameter(int number) const {
   return value;
 }
 
-absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Pin(std::span<std::byte> host, os::Mapping pages) {
+absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Pin(std::span<std::byte> host, os::Mapping pages,
+                                                      bool is_compressed) {
   drm_i915_gem_userptr request = {.user_ptr = reinterpret_cast<uintptr_t>(host.data()), .user_size = host.size()};
   const std::lock_guard lock(mutex_);
   const auto next = objects_.upper_bound(request.user_ptr);
@@ -47,16 +54,16 @@ absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Pin(std::span<std::byte> host,
     return absl::AlreadyExistsError("the pages belong to another buffer");
   }
   RETURN_IF_ERROR(Call("to take host memory", DRM_IOCTL_I915_GEM_USERPTR, &request));
-  const Pinned pinned = {request.handle, request.user_ptr, request.user_size};
+  const Pinned pinned = {request.handle, request.user_ptr, request.user_size, is_compressed};
   objects_[pinned.End()] = pinned;
   return std::make_unique<Object>(*this, pinned, std::move(pages));
 }
 
-absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Allocate(uint64_t bytes) {
+absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Allocate(uint64_t bytes, bool is_compressed) {
   ASSIGN_OR_RETURN(os::Mapping pages,
                    bytes < os::kHugePageBytes ? os::Mapping::Create(bytes) : os::Mapping::CreateHuge(bytes));
   const std::span<std::byte> host(pages.data(), pages.size());
-  return Pin(host, std::move(pages));
+  return Pin(host, std::move(pages), is_compressed);
 }
 
 absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Import(std::span<std::byte> host) {

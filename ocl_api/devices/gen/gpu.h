@@ -21,6 +21,7 @@ struct Pinned {
   uint32_t handle = 0;
   uint64_t address = 0;
   uint64_t bytes = 0;
+  bool is_compressed = false;  // Between launches; see compression.h.
 
   uint64_t End() const { return address + bytes; }
 };
@@ -57,8 +58,11 @@ class Gpu {
   // `what` names the call in the error.
   absl::Status Call(const char* what, uint32_t request, void* argument) const;
 
+  // Returns when the GPU is done with the object, or has hung.
+  void Wait(uint32_t handle) const;
+
   // Zeroed, in whole pages.
-  absl::StatusOr<std::unique_ptr<Object>> Allocate(uint64_t bytes);
+  absl::StatusOr<std::unique_ptr<Object>> Allocate(uint64_t bytes, bool is_compressed = false);
   // Fails unless `host` is whole pages that no other object has.
   absl::StatusOr<std::unique_ptr<Object>> Import(std::span<std::byte> host);
   std::optional<Pinned> ObjectAt(uint64_t address) const;
@@ -67,7 +71,7 @@ class Gpu {
   explicit Gpu(std::unique_ptr<drm::I915> node) : node_(std::move(node)) {}
 
   absl::StatusOr<int> Parameter(int number) const;
-  absl::StatusOr<std::unique_ptr<Object>> Pin(std::span<std::byte> host, os::Mapping pages);
+  absl::StatusOr<std::unique_ptr<Object>> Pin(std::span<std::byte> host, os::Mapping pages, bool is_compressed = false);
 
   std::unique_ptr<drm::I915> node_;
   const hw::Product* product_ = nullptr;

@@ -21,7 +21,8 @@ struct LoadedKernel final : hal::Kernel {
   GenKernel needs;  // Without the instructions and the constants.
   uint32_t simd_width = 0;
   std::optional<Extent> tile;
-  uint32_t scratch_bytes = 0;  // For each thread: zero, or a size that the hardware can give.
+  bool keeps_to_surfaces = false;  // Worked out only where buffers are compressed.
+  uint32_t scratch_bytes = 0;      // For each thread: zero, or a size that the hardware can give.
 
   std::vector<KernelArgument> arguments;
   std::vector<uint32_t> pointer_offsets;  // In the argument block.

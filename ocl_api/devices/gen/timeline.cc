@@ -24,9 +24,9 @@ void Timeline::DropContext() {
   gpu_.Call("to destroy a context", DRM_IOCTL_I915_GEM_CONTEXT_DESTROY, &destroy).IgnoreError();
 }
 
-absl::Status Timeline::Submit(Submission& submission) {
+absl::Status Timeline::Submit(Submission& submission, const hal::Launch& launch, CompressedSurfaces compressed) {
   const hal::Operation& operation = *submission.operation;
-  const auto& launch = std::get<hal::Launch>(operation.work);
+
   if (!context_) RETURN_IF_ERROR(CreateContext());
   std::optional<Batch>& batch = BatchOf(submission.number);
   if (!batch) {
@@ -39,14 +39,16 @@ absl::Status Timeline::Submit(Submission& submission) {
     }
     submission.scratch = scratch_;
   }
-  RETURN_IF_ERROR(batch->Record(launch, submission.scratch ? &scratch_->pinned() : nullptr, operation.wants_timing));
+  RETURN_IF_ERROR(
+      batch->Record(launch, compressed, submission.scratch ? &scratch_->pinned() : nullptr, operation.wants_timing));
   if (operation.wants_timing) submission.issued_ns = os::NowNanoseconds();
   return batch->Submit(*context_);
 }
 
-void Timeline::Add(hal::Operation& operation) {
+void Timeline::Add(hal::Operation& operation, const absl::StatusOr<hal::Launch>& launch,
+                   CompressedSurfaces compressed) {
   Submission& submission = in_flight_.emplace_back(Submission{&operation, ++last_number_});
-  submission.status = Submit(submission);
+  submission.status = launch.ok() ? Submit(submission, *launch, compressed) : launch.status();
 }
 
 void Timeline::Retire(uint64_t idle) {

@@ -29,8 +29,9 @@ class Timeline {
   bool empty() const { return in_flight_.empty(); }
   bool HasRoom() const { return in_flight_.size() < kMaxInFlight; }
 
-  // The operation is a launch. If it cannot be submitted, it fails in its turn.
-  void Add(hal::Operation& operation);
+  // Runs the launch as the operation's work. If there is none, or it cannot be submitted, that fails in its turn.
+  void Add(hal::Operation& operation, const absl::StatusOr<hal::Launch>& launch,
+           CompressedSurfaces compressed = CompressedSurfaces::kNone);
 
   // Finishes the operations that are done. The batches up to number `idle` are known to have left the GPU, so those of
   // them that are not done have hung.
@@ -50,7 +51,7 @@ class Timeline {
     std::shared_ptr<Gpu::Object> scratch;
   };
 
-  absl::Status Submit(Submission& submission);
+  absl::Status Submit(Submission& submission, const hal::Launch& launch, CompressedSurfaces compressed);
   absl::Status CreateContext();
   void DropContext();
   std::optional<Batch>& BatchOf(uint64_t number) { return batches_[number % batches_.size()]; }
