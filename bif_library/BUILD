@@ -60,6 +60,11 @@ OWN_SHARDS = opencl_shards(
         "soft_double/comparison.cl": [],
         "soft_double/conversion.cl": [],
         "sub_group.cl": [],
+        "sub_group_gen.cl": [
+            "int",
+            "uint",
+            "float",
+        ],
         "sub_group_non_uniform.cl": EVERY_TYPE,
         "sub_group_reduce.cl": EVERY_TYPE,
         "sub_group_shuffle.cl": EVERY_TYPE,

@@ -20,7 +20,7 @@ template <>
 struct Fields<GenKernel> {
   static auto Of(auto& k) {
     return std::tie(k.instructions, k.local_id_dimensions, k.pushed_dwords, k.surfaces, k.uses_barrier, k.constants,
-                    k.constant_pointers, k.registers, k.spill_bytes, k.samplers, k.strings);
+                    k.constant_pointers, k.registers, k.spill_bytes, k.samplers, k.strings, k.literals);
   }
 };
 

@@ -46,7 +46,9 @@ struct GenSampler {
 };
 
 struct GenKernel {
-  // In `pushed_dwords`, this plus an index of `surfaces` stands for 1 if that image is bound, and otherwise 0.
+  // In `pushed_dwords`, this plus an index stands for that one of `literals`.
+  static constexpr uint32_t kLiteral = 0xfd00;
+  // This plus an index of `surfaces` stands for 1 if that image is bound, and otherwise 0.
   static constexpr uint32_t kImageIsBound = 0xfe00;
   // These stand for the halves of the addresses of `strings` and `constants`.
   static constexpr uint32_t kStringsAddressLow = 0xfffc;
@@ -59,6 +61,7 @@ struct GenKernel {
   uint32_t local_id_dimensions = 0;
   // Indices of dwords of the argument block; the last may lie partly past its end.
   std::vector<uint32_t> pushed_dwords;
+  std::vector<uint32_t> literals;
   std::vector<GenSurface> surfaces;
   std::vector<GenSampler> samplers;
   bool uses_barrier = false;

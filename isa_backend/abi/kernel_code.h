@@ -31,6 +31,8 @@ struct LaunchAssumptions {
   std::vector<std::pair<uint32_t, uint64_t>> integer_arguments;  // Index and zero-extended value, by rising index.
   // Likewise, with the packed TexelFormat of an image argument or the bits of a sampler argument.
   std::vector<std::pair<uint32_t, uint32_t>> formats_and_samplers;
+  // A guess that the code must not rely on: the global size, where its rows are too short to fill a GPU's threads.
+  std::optional<Extent> likely_size;
   // Not a fact, but which of TargetInfo::tunings to use. A back end answers NotFound for one that does not apply.
   uint32_t tuning = 0;
   // Nor is this. Such code serves only the regions of ranges with non-uniform groups; see implicit_arguments.h.

@@ -58,9 +58,9 @@ template <>
 struct Fields<LaunchAssumptions> {
   static auto Of(auto& assumptions) {
     auto& [local, global, multiple, dim, no_offset, small_grid, small_buffers, whole, disjoint, hardware_images,
-           integers, formats, tuning, is_region] = assumptions;
+           integers, formats, likely_size, tuning, is_region] = assumptions;
     return std::tie(local, global, multiple, dim, no_offset, small_grid, small_buffers, whole, disjoint,
-                    hardware_images, integers, formats, tuning, is_region);
+                    hardware_images, integers, formats, likely_size, tuning, is_region);
   }
 };
 

@@ -14,6 +14,7 @@
 #include "isa_backend/ir/primitives.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
 
 namespace heddle::builtins {
 namespace {
@@ -37,6 +38,18 @@ bool IsUnsupportedIntrinsic(const llvm::Function& function) {
   namespace op = llvm::Intrinsic;
   return llvm::is_contained({op::frexp, op::modf, op::sincos, op::sincospi, op::lround, op::llround},
                             function.getIntrinsicID());
+}
+
+// The library counts on quotients and roots of floats within an ulp, which some hardware gets much sooner than exact
+// ones.
+void AllowLastPlaceErrors(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (!instruction.getType()->getScalarType()->isFloatTy()) continue;
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call ? UnmangledName(call->getCalledOperand()->getName()) == "sqrt"
+             : instruction.getOpcode() == llvm::Instruction::FDiv)
+      instruction.setMetadata(llvm::LLVMContext::MD_fpmath, llvm::MDBuilder(function.getContext()).createFPMath(1));
+  }
 }
 
 // Works through the instructions of the program, and those of each library function that they turn out to need.
@@ -70,7 +83,12 @@ class Linker {
   }
 
   void VisitCall(llvm::CallInst& call, llvm::Function& callee) {
-    if (importer_.Load(callee)) Enqueue(callee);
+    if (importer_.Load(callee)) {
+      AllowLastPlaceErrors(callee);
+      Enqueue(callee);
+    }
+    if (target_.architecture == Architecture::kIntelGen && callee.getName().starts_with("gen."))
+      return;  // The back end's own.
     if (!callee.isDeclaration() || ir::AsPrimitive(callee) || ir::IsOpaqueOperation(callee)) return;
     const llvm::SmallVector<Value*, 4> arguments(call.args());
     if (callee.isIntrinsic()) {
@@ -117,7 +135,10 @@ class Linker {
     llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter> builder(old.getContext(),
                                                                                    llvm::ConstantFolder(), inserter);
     builder.SetInsertPoint(&old);
-    if (is_final && llvm::isa<llvm::FPMathOperator>(old)) builder.setFastMathFlags(old.getFastMathFlags());
+    if (is_final && llvm::isa<llvm::FPMathOperator>(old)) {
+      builder.setFastMathFlags(old.getFastMathFlags());
+      builder.setDefaultFPMathTag(old.getMetadata(llvm::LLVMContext::MD_fpmath));
+    }
     Value* replacement = Emit(builder, importer_, *implementation, arguments, old.getType());
     if (!replacement) return false;
     if (!old.use_empty()) old.replaceAllUsesWith(replacement);

@@ -21,6 +21,7 @@ cc_library(
         "//isa_backend/gen/machine:dead_code",
         "//isa_backend/gen/machine:emit",
         "//isa_backend/gen/machine:lifetimes",
+        "//isa_backend/gen/machine:push_literals",
         "//isa_backend/gen/machine:schedule",
         "//isa_backend/gen/machine:validate",
         "//isa_backend/gen/select",

@@ -11,6 +11,7 @@
 #include "isa_backend/gen/machine/dead_code.h"
 #include "isa_backend/gen/machine/emit.h"
 #include "isa_backend/gen/machine/lifetimes.h"
+#include "isa_backend/gen/machine/push_literals.h"
 #include "isa_backend/gen/machine/schedule.h"
 #include "isa_backend/gen/machine/validate.h"
 #include "isa_backend/gen/select/select.h"
@@ -25,6 +26,8 @@ namespace {
 constexpr unsigned kNarrowest = 8;
 // Enough for the inputs and for the operands of any one operation.
 constexpr unsigned kFewestRegisters = 48;
+// Every thread is sent all of them, whichever it reads.
+constexpr uint32_t kMaxLiterals = 64;
 
 absl::Status Simplify(machine::Program& program) {
   machine::RemoveDeadCode(program);
@@ -34,35 +37,49 @@ absl::Status Simplify(machine::Program& program) {
   return machine::ValidateProgram(program, "coalescing");
 }
 
-// In the scheduled order if that fits too, and otherwise in the given one.
-absl::StatusOr<bool> AllocateWithoutSpills(machine::Program& program, uint32_t registers) {
+// A program whose variables have registers.
+struct Allocation {
+  select::Selection selection;
+  std::vector<uint32_t> literals;
+};
+
+// With pushed literals and in the scheduled order if that fits too, and otherwise as it is.
+absl::StatusOr<bool> AllocateWithoutSpills(Allocation& allocation, uint32_t registers, bool may_push_literals) {
+  machine::Program& program = allocation.selection.program;
   const uint32_t pressure = machine::PeakPressure(program);
   const uint32_t capacity = registers * hw::kRegisterBytes;
   if (pressure > capacity) return false;
-  machine::Program scheduled = program;
   // A quarter is left for the gaps between variables.
-  machine::Schedule(scheduled, (capacity - pressure) * 3 / 4);
-  RETURN_IF_ERROR(machine::ValidateProgram(scheduled, "scheduling"));
-  if (!machine::AllocateRegisters(scheduled, registers)) return machine::AllocateRegisters(program, registers);
-  program = std::move(scheduled);
+  const uint32_t spare_bytes = (capacity - pressure) * 3 / 4;
+  machine::Program improved = program;
+  const uint32_t inputs_end = allocation.selection.inputs_end;
+  std::vector<uint32_t> literals;
+  if (may_push_literals)
+    literals = machine::PushLiterals(improved, inputs_end, std::min(spare_bytes / 4, kMaxLiterals));
+  machine::Schedule(improved, spare_bytes - literals.size() * 4);
+  RETURN_IF_ERROR(machine::ValidateProgram(improved, "scheduling"));
+  if (!machine::AllocateRegisters(improved, registers)) return machine::AllocateRegisters(program, registers);
+  program = std::move(improved);
+  allocation.literals = std::move(literals);
   return true;
 }
 
 // The widest threads that need no spills. Selection is cheap next to the passes over the IR, which run once.
-absl::StatusOr<select::Selection> SelectAndAllocate(const lowering::LoweredKernel& kernel,
-                                                    const hw::Generation& generation, uint32_t registers) {
+absl::StatusOr<Allocation> SelectAndAllocate(const lowering::LoweredKernel& kernel, const hw::Generation& generation,
+                                             uint32_t registers, bool may_push_literals) {
   for (unsigned width = kernel.grid.width;; width /= 2) {
     ASSIGN_OR_RETURN(select::Selection selection, select::Select(kernel, generation, width));
-    machine::Program& program = selection.program;
+    Allocation allocation = {std::move(selection)};
+    machine::Program& program = allocation.selection.program;
     RETURN_IF_ERROR(machine::ValidateProgram(program, "selection"));
     RETURN_IF_ERROR(Simplify(program));
     const bool may_narrow = width > kNarrowest && !kernel.grid.width_is_fixed;
     if (may_narrow && kernel.private_bytes * width > generation.max_scratch_bytes_per_thread / 2) continue;
-    ASSIGN_OR_RETURN(const bool fits, AllocateWithoutSpills(program, registers));
-    if (fits) return selection;
+    ASSIGN_OR_RETURN(const bool fits, AllocateWithoutSpills(allocation, registers, may_push_literals));
+    if (fits) return allocation;
     if (may_narrow) continue;
     RETURN_IF_ERROR(machine::AllocateWithSpills(program, registers));
-    return selection;
+    return allocation;
   }
 }
 
@@ -92,7 +109,9 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
 
   const uint32_t registers = std::clamp(options.registers.value_or(hw::kRegisterCount), kFewestRegisters,
                                         machine::AllocatableRegisters(generation));
-  ASSIGN_OR_RETURN(select::Selection selection, SelectAndAllocate(lowered, generation, registers));
+  ASSIGN_OR_RETURN(Allocation allocation,
+                   SelectAndAllocate(lowered, generation, registers, !IsForIntelDriver(request.target)));
+  auto& [selection, literals] = allocation;
   machine::Program& program = selection.program;
   RETURN_IF_ERROR(machine::ValidateAllocation(program));
   // Private variables follow the spills.
@@ -102,6 +121,9 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
   GenKernel kernel = lowered.description;
   kernel.instructions.assign(reinterpret_cast<const char*>(instructions.data()), instructions.size());
   kernel.local_id_dimensions = selection.local_id_dimensions;
+  for (uint32_t index = 0; index < literals.size(); ++index)
+    kernel.pushed_dwords.push_back(GenKernel::kLiteral + index);
+  kernel.literals = literals;
   kernel.uses_barrier = UsesBarrier(program);
   kernel.registers = machine::CountRegisters(program);
   kernel.spill_bytes = program.spill_bytes;

@@ -8,6 +8,8 @@ namespace {
 
 // No target's tiles need more.
 constexpr uint64_t kLargestUsefulMultiple = 64;
+// Rounding a longer row up to whole threads wastes little.
+constexpr uint64_t kShortRow = 128;
 
 }  // namespace
 
@@ -31,6 +33,9 @@ LaunchAssumptions ShapeOf(const KernelAbi& abi, const LaunchHeader& header, std:
 LaunchAssumptions TypicalOf(const LaunchAssumptions& shape) {
   LaunchAssumptions typical = shape;
   typical.global_size.reset();
+  const Extent size = shape.global_size.value_or(Extent{1, 1, 1});
+  if (!shape.local_size && size[0] < kShortRow && size[0] % kLargestUsefulMultiple != 0 && Volume(size) > size[0])
+    typical.likely_size = size;
   typical.integer_arguments.clear();
   return typical;
 }

@@ -13,6 +13,7 @@ cc_library(
     deps = [
         ":native",
         ":rewrite",
+        "//gpu_hw:generation",
         "@llvm",
     ],
 )
@@ -38,6 +39,7 @@ cc_library(
         "//isa_backend/analysis:shape_analysis",
         "//isa_backend/ir:primitives",
         "//isa_backend/transforms:pipeline",
+        "//platform/base:arithmetic",
         "@llvm",
     ],
 )
@@ -55,6 +57,7 @@ cc_library(
         ":lower_texels",
         ":native",
         ":split_integers",
+        ":uniform_terms",
         ":unroll_loops",
         ":wide_atomics",
         "//gpu_hw:generation",
@@ -170,7 +173,6 @@ cc_library(
     hdrs = ["intel_driver.h"],
     deps = [
         ":native",
-        ":rewrite",
         "//isa_backend/abi:gen_kernel",
         "//isa_backend/abi:printf_buffer",
         "//isa_backend/builtins:printf",
@@ -208,6 +210,17 @@ cc_library(
         ":rewrite",
         "//isa_backend/ir:address_space",
         "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "uniform_terms",
+    srcs = ["uniform_terms.cc"],
+    hdrs = ["uniform_terms.h"],
+    deps = [
+        ":grid",
+        "//isa_backend/transforms:pass_runner",
         "@llvm",
     ],
 )

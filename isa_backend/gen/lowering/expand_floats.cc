@@ -22,15 +22,43 @@ using llvm::IRBuilderBase;
 using llvm::Value;
 
 constexpr unsigned kDword = 32;
-// The errors of ApproximateQuotient and of the hardware's root, in ulp, as far as OpenCL's bounds go.
+// The errors in ulp, as far as OpenCL's bounds go, of ApproximateQuotient, and of CloseQuotient and the hardware's
+// root.
 constexpr float kApproximateUlps = 2.5;
+constexpr float kCloseUlps = 1;
 
 bool IsHalf(const Value* value) { return value->getType()->isHalfTy(); }
 
-bool MayApproximate(const Instruction& instruction) {
-  return instruction.getType()->isFloatTy() &&
-         (instruction.hasApproxFunc() || instruction.hasAllowReciprocal() ||
-          llvm::cast<llvm::FPMathOperator>(instruction).getFPAccuracy() >= kApproximateUlps);
+bool MayApproximate(const Instruction& instruction, float ulps = kApproximateUlps) {
+  return instruction.getType()->isFloatTy() && (instruction.hasApproxFunc() || instruction.hasAllowReciprocal() ||
+                                                llvm::cast<llvm::FPMathOperator>(instruction).getFPAccuracy() >= ulps);
+}
+
+// Null for an operation that the hardware does not have for halves that lie a dword apart.
+Value* ComputeHalves(IRBuilderBase& builder, Instruction& instruction) {
+  if (!IsHalf(&instruction)) return nullptr;
+  const auto call = [&](Native native, Value* a, Value* b) {
+    Value* bits =
+        CallNative(builder, native, builder.getInt32Ty(), {ToDwords(builder, a).front(), ToDwords(builder, b).front()});
+    return FromDwords(builder, bits, a->getType());
+  };
+  const auto operand = [&](unsigned index) { return instruction.getOperand(index); };
+  switch (instruction.getOpcode()) {
+    case Instruction::FAdd:
+      return call(Native::kHalfAdd, operand(0), operand(1));
+    case Instruction::FSub:
+      return call(Native::kHalfSubtract, operand(0), operand(1));
+    case Instruction::FMul:
+      return call(Native::kHalfMultiply, operand(0), operand(1));
+    case Instruction::Call:
+      break;
+    default:
+      return nullptr;
+  }
+  const op::ID id = llvm::cast<llvm::CallInst>(instruction).getIntrinsicID();
+  if (id == op::fmuladd) return call(Native::kHalfAdd, call(Native::kHalfMultiply, operand(0), operand(1)), operand(2));
+  if (id == op::minnum) return call(Native::kHalfMinimum, operand(0), operand(1));
+  return id == op::maxnum ? call(Native::kHalfMaximum, operand(0), operand(1)) : nullptr;
 }
 
 // Rounding to odd first keeps the second rounding right.
@@ -84,7 +112,8 @@ Value* ExpandDivision(IRBuilderBase& builder, Instruction& division) {
       MayApproximate(*llvm::cast<Instruction>(b))) {
     return CallNative(builder, Native::kReciprocalRoot, a->getType(), square);
   }
-  if (!MayApproximate(division)) return ExactQuotient(builder, a, b);
+  if (!MayApproximate(division))
+    return (MayApproximate(division, kCloseUlps) ? CloseQuotient : ExactQuotient)(builder, a, b);
   if (const auto* literal = llvm::dyn_cast<llvm::ConstantFP>(b)) {
     const llvm::APFloat reciprocal = llvm::APFloat(1.0f) / literal->getValue();
     if (reciprocal.isNormal()) return builder.CreateFMul(a, llvm::ConstantFP::get(a->getType(), reciprocal));
@@ -112,18 +141,21 @@ Value* ExpandComparison(IRBuilderBase& builder, llvm::FCmpInst& compare) {
   }
 }
 
-// One instruction in place of two. A bound of zero does not qualify: the two differ in which zero they take.
+// One instruction in place of two. It may take either of two zeros, but the greater is the first on a tie.
 Value* AsExtremum(IRBuilderBase& builder, Instruction& select) {
   llvm::CmpPredicate predicate;
   Value* x = nullptr;
   Value* bound = nullptr;
   if (!match::match(&select, match::m_Select(match::m_FCmp(predicate, match::m_Value(x), match::m_Value(bound)),
                                              match::m_Deferred(x), match::m_Deferred(bound))) ||
-      !match::match(bound, match::m_FiniteNonZero())) {
+      !match::match(bound, match::m_Finite())) {
     return nullptr;
   }
-  if (predicate == llvm::CmpInst::FCMP_OLT) return builder.CreateMinNum(x, bound);
-  return predicate == llvm::CmpInst::FCMP_OGT ? builder.CreateMaxNum(x, bound) : nullptr;
+  if (predicate == llvm::CmpInst::FCMP_OGT && !match::match(bound, match::m_NegZeroFP()))
+    return builder.CreateMaxNum(bound, x);
+  return predicate == llvm::CmpInst::FCMP_OLT && !match::match(bound, match::m_AnyZeroFP())
+             ? builder.CreateMinNum(x, bound)
+             : nullptr;
 }
 
 Value* FromUnsignedLong(IRBuilderBase& builder, Value* x, llvm::Type* type) {
@@ -259,7 +291,7 @@ Value* ExpandIntrinsic(IRBuilderBase& builder, llvm::IntrinsicInst& call) {
     case op::canonicalize:
       return x;
     case op::sqrt:
-      return MayApproximate(call) ? nullptr : ExactRoot(builder, x);
+      return MayApproximate(call, kCloseUlps) ? nullptr : ExactRoot(builder, x);
     case op::fptosi_sat:
     case op::fptoui_sat:
       return ExpandSaturatingConversion(builder, call);
@@ -288,8 +320,9 @@ bool ComputesWithHalves(const Instruction& instruction) {
 
 }  // namespace
 
-void ExpandFloatOperations(llvm::Function& function) {
-  Rewrite(function, [](IRBuilderBase& builder, Instruction& instruction) -> Value* {
+void ExpandFloatOperations(llvm::Function& function, const hw::Generation& generation) {
+  Rewrite(function, [&](IRBuilderBase& builder, Instruction& instruction) -> Value* {
+    if (Value* result = generation.has_half ? ComputeHalves(builder, instruction) : nullptr) return result;
     if (ComputesWithHalves(instruction)) return ComputeHalvesAsFloats(builder, instruction);
     switch (instruction.getOpcode()) {
       case Instruction::FDiv:

@@ -6,6 +6,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/DivisionByConstantInfo.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/BypassSlowDivision.h"
@@ -14,6 +15,7 @@
 namespace heddle::gen::lowering {
 namespace {
 
+namespace match = llvm::PatternMatch;
 namespace op = llvm::Intrinsic;
 using llvm::APInt;
 using llvm::Instruction;
@@ -111,7 +113,37 @@ std::pair<Value*, Value*> WithOverflow(IRBuilderBase& builder, const llvm::Binar
                              builder.CreateAnd(builder.CreateXor(a, result), builder.CreateXor(b, adds ? result : a)))};
 }
 
+// A dword holds the true result of narrower operands.
+Value* SaturateNarrow(IRBuilderBase& builder, const llvm::SaturatingInst& call) {
+  const auto widen = [&](Value* value) { return builder.CreateIntCast(value, builder.getInt32Ty(), call.isSigned()); };
+  const unsigned bits = BitsOf(&call);
+  const APInt least = call.isSigned() ? APInt::getSignedMinValue(bits) : APInt::getZero(bits);
+  Value* result = builder.CreateBinOp(call.getBinaryOp(), widen(call.getLHS()), widen(call.getRHS()));
+  result = builder.CreateBinaryIntrinsic(op::smax, result, builder.getInt(least.sext(kDword)));
+  return builder.CreateTrunc(builder.CreateBinaryIntrinsic(op::smin, result, builder.getInt((~least).zext(kDword))),
+                             call.getType());
+}
+
+// abs_diff of bytes or words.
+Value* AsDistance(IRBuilderBase& builder, Instruction& select) {
+  llvm::CmpPredicate predicate;
+  Value* a = nullptr;
+  Value* b = nullptr;
+  if (!match::match(&select, match::m_Select(match::m_ICmp(predicate, match::m_Value(a), match::m_Value(b)),
+                                             match::m_Sub(match::m_Deferred(a), match::m_Deferred(b)),
+                                             match::m_Sub(match::m_Deferred(b), match::m_Deferred(a)))) ||
+      BitsOf(a) >= kDword || !llvm::ICmpInst::isGT(predicate)) {
+    return nullptr;
+  }
+  const auto widen = [&](Value* value) {
+    return builder.CreateIntCast(value, builder.getInt32Ty(), llvm::ICmpInst::isSigned(predicate));
+  };
+  return builder.CreateTrunc(
+      builder.CreateBinaryIntrinsic(op::abs, builder.CreateSub(widen(a), widen(b)), builder.getFalse()), a->getType());
+}
+
 Value* Saturate(IRBuilderBase& builder, const llvm::SaturatingInst& call) {
+  if (BitsOf(&call) <= kDword / 2 && call.getBinaryOp() != Instruction::Shl) return SaturateNarrow(builder, call);
   const auto [result, overflows] = WithOverflow(builder, call);
   const unsigned bits = BitsOf(result);
   Value* limit = IntLike(result, call.getBinaryOp() == Instruction::Add ? -1 : 0);
@@ -231,6 +263,7 @@ void ExpandIntegerOperations(llvm::Function& function, const hw::Generation& gen
     if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
       return llvm::FindInsertedValue(part->getAggregateOperand(), part->getIndices());
     }
+    if (llvm::isa<llvm::SelectInst>(instruction)) return AsDistance(builder, instruction);
     if (instruction.isIntDivRem()) return ExpandDivision(builder, llvm::cast<llvm::BinaryOperator>(instruction));
     auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
     return call ? ExpandIntrinsic(builder, *call, generation) : nullptr;

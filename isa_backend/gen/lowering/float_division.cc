@@ -131,16 +131,48 @@ Value* QuotientOfAnything(IRBuilderBase& builder, Value* signed_a, Value* signed
   return builder.CreateCopySign(result, builder.CreateBitCast(sign, a->getType()));
 }
 
-}  // namespace
+// `usual`, or behind a branch what `otherwise` emits.
+Value* Unless(IRBuilderBase& builder, Value* is_rare, Value* usual, llvm::function_ref<Value*()> otherwise) {
+  const llvm::BasicBlock::iterator rest = builder.GetInsertPoint();
+  llvm::BasicBlock* before = builder.GetInsertBlock();
+  llvm::Instruction* rare = llvm::SplitBlockAndInsertIfThen(is_rare, rest, false);
+  builder.SetInsertPoint(rare);
+  Value* careful = otherwise();
+  builder.SetInsertPoint(rest->getParent(), rest);
+  llvm::PHINode* result = builder.CreatePHI(usual->getType(), 2);
+  result->addIncoming(usual, before);
+  result->addIncoming(careful, rare->getParent());
+  return result;
+}
 
-Value* ApproximateQuotient(IRBuilderBase& builder, Value* a, Value* b) {
-  // The reciprocal of a huge divisor is denormal, and that of a tiny one overflows.
+// A power of two that keeps the reciprocal of a huge divisor from being denormal, and that of a tiny one from
+// overflowing.
+Value* ScaleOf(IRBuilderBase& builder, Value* b) {
   Value* size = Magnitude(builder, b);
   Value* scale =
       builder.CreateSelect(builder.CreateFCmpOGT(size, FloatLike(b, 0x1p96)), FloatLike(b, 0x1p-32), FloatLike(b, 1));
-  scale = builder.CreateSelect(builder.CreateFCmpOLT(size, FloatLike(b, 0x1p-96)), FloatLike(b, 0x1p32), scale);
+  return builder.CreateSelect(builder.CreateFCmpOLT(size, FloatLike(b, 0x1p-96)), FloatLike(b, 0x1p32), scale);
+}
+
+}  // namespace
+
+Value* ApproximateQuotient(IRBuilderBase& builder, Value* a, Value* b) {
+  if (llvm::isa<llvm::SIToFPInst, llvm::UIToFPInst>(b))
+    return builder.CreateFMul(a, Estimate(builder, Native::kReciprocal, b));
+  Value* scale = ScaleOf(builder, b);
   return builder.CreateFMul(builder.CreateFMul(a, Estimate(builder, Native::kReciprocal, builder.CreateFMul(b, scale))),
                             scale);
+}
+
+// The residual is small only if nothing has overflowed or underflowed, and no operand is special.
+Value* CloseQuotient(IRBuilderBase& builder, Value* a, Value* b) {
+  Value* reciprocal = Estimate(builder, Native::kReciprocal, b);
+  Value* estimate = builder.CreateFMul(a, reciprocal);
+  Value* residual = Residual(builder, a, b, estimate);
+  Value* is_sound = builder.CreateFCmpOLT(Magnitude(builder, residual),
+                                          builder.CreateFMul(Magnitude(builder, a), FloatLike(a, 0x1p-20)));
+  return Unless(builder, builder.CreateNot(is_sound), Fma(builder, residual, reciprocal, estimate),
+                [&] { return ApproximateQuotient(builder, a, b); });
 }
 
 Value* ExactQuotient(IRBuilderBase& builder, Value* a, Value* b) {
@@ -157,16 +189,7 @@ Value* ExactQuotient(IRBuilderBase& builder, Value* a, Value* b) {
   is_extreme =
       builder.CreateOr(is_extreme, builder.CreateICmpEQ(low_bits, IntLike(low_bits, -1)));  // It may be all ones.
 
-  const llvm::BasicBlock::iterator rest = builder.GetInsertPoint();
-  llvm::BasicBlock* before = builder.GetInsertBlock();
-  llvm::Instruction* rare = llvm::SplitBlockAndInsertIfThen(is_extreme, rest, false);
-  builder.SetInsertPoint(rare);
-  Value* careful = QuotientOfAnything(builder, a, b);
-  builder.SetInsertPoint(rest->getParent(), rest);
-  llvm::PHINode* quotient = builder.CreatePHI(a->getType(), 2);
-  quotient->addIncoming(quick, before);
-  quotient->addIncoming(careful, rare->getParent());
-  return quotient;
+  return Unless(builder, is_extreme, quick, [&] { return QuotientOfAnything(builder, a, b); });
 }
 
 Value* ExactRoot(IRBuilderBase& builder, Value* x) {

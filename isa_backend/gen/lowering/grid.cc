@@ -5,6 +5,7 @@
 
 #include "isa_backend/ir/primitives.h"
 #include "llvm/IR/InstIterator.h"
+#include "platform/base/arithmetic.h"
 
 namespace heddle::gen::lowering {
 namespace {
@@ -25,16 +26,36 @@ bool UsesSubGroups(const llvm::Function& kernel) {
   });
 }
 
+uint64_t CountThreads(const Extent& grid, const Extent& tile) {
+  uint64_t threads = DivideRoundingUp(Volume(tile), kWidest);
+  for (unsigned dimension = 0; dimension < 3; ++dimension)
+    threads *= DivideRoundingUp(grid[dimension], tile[dimension]);
+  return threads;
+}
+
+// Threads that run on from one row into the next, if that saves enough of them. What depends only on the row is then no
+// longer scalar.
+Extent PackRows(const Extent& grid, const Extent& otherwise) {
+  constexpr uint64_t kMostItems = 256;  // Every GPU takes such a group.
+  constexpr double kWorthwhile = 0.8;
+  Extent best = otherwise;
+  double fewest = kWorthwhile * CountThreads(grid, otherwise);
+  for (Extent tile = {grid[0], 1, 1}; Volume(tile) <= kMostItems; ++tile[tile[1] < grid[1] ? 1 : 2]) {
+    if (CountThreads(grid, tile) >= fewest) continue;
+    best = tile;
+    fewest = CountThreads(grid, tile);
+  }
+  return best;
+}
+
 // One row where the grid is wide. A narrow grid needs several rows to fill a thread.
 Extent ChooseTile(const LaunchAssumptions& assumptions) {
   const Extent& multiple = assumptions.global_size_multiple;
-  uint64_t columns = std::max(multiple[0], kWidest);
-  if (assumptions.global_size && (*assumptions.global_size)[0] < kWidest && (*assumptions.global_size)[1] > 1) {
-    columns = std::bit_ceil((*assumptions.global_size)[0]);
-  } else if (multiple[0] >= kNarrowest && multiple[0] < kWidest && multiple[0] * multiple[1] >= kWidest) {
-    columns = multiple[0];
-  }
-  return {columns, std::max<uint64_t>(kWidest / columns, 1), 1};
+  const bool fills_threads = multiple[0] >= kNarrowest && multiple[0] * multiple[1] >= kWidest;
+  const uint64_t columns = fills_threads ? multiple[0] : std::max(multiple[0], kWidest);
+  const Extent tile = {columns, std::max<uint64_t>(kWidest / columns, 1), 1};
+  const std::optional<Extent>& size = assumptions.global_size ? assumptions.global_size : assumptions.likely_size;
+  return size ? PackRows(*size, tile) : tile;
 }
 
 unsigned WidthFor(const std::optional<Extent>& local_size) {
@@ -64,7 +85,8 @@ class Ids {
           builder.CreateZExt(builder.CreateAdd(in_grid, read(Primitive::kGlobalOffset), "", true, is_small),
                              builder.getInt64Ty(), "", is_small);
       linear = builder.CreateAdd(builder.CreateMul(linear, Dword(size)), Dword(local));
-      if (grid.is_tiled && assumptions.global_size_multiple[dimension] % (*grid.local_size)[dimension] != 0) {
+      const uint64_t multiple = assumptions.global_size.value_or(assumptions.global_size_multiple)[dimension];
+      if (grid.is_tiled && multiple % (*grid.local_size)[dimension] != 0) {
         Value* is_inside = builder.CreateICmpULT(in_grid, read(Primitive::kGlobalSize));
         exists_ = exists_ ? builder.CreateAnd(exists_, is_inside) : is_inside;
       }

@@ -12,7 +12,6 @@
 #include "isa_backend/builtins/printf.h"
 #include "isa_backend/builtins/signature.h"
 #include "isa_backend/gen/lowering/native.h"
-#include "isa_backend/gen/lowering/rewrite.h"
 #include "isa_backend/ir/primitives.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -25,8 +24,6 @@ namespace {
 
 using llvm::Value;
 
-// A variable that stands for it while the builtins are linked.
-constexpr char kStringsAddress[] = "gen.strings_address";
 constexpr uint32_t kPrintfBufferBytes = 4 << 20;
 constexpr llvm::Align kDwordAlignment = llvm::Align::Constant<4>();
 
@@ -127,8 +124,7 @@ class PrintfTranslator {
       offset = builder.CreateSelect(builder.CreateICmpEQ(index, builder.getInt32(i)),
                                     builder.getInt64(OffsetOf(i, is_format)), offset);
     }
-    Value* place = builder.GetInsertBlock()->getModule()->getOrInsertGlobal(kStringsAddress, offset->getType());
-    return builder.CreateAdd(builder.CreateLoad(offset->getType(), place), offset);
+    return builder.CreateAdd(PushedAddress(builder, GenKernel::kStringsAddressLow), offset);
   }
 
   std::vector<std::string> strings_;
@@ -169,13 +165,7 @@ absl::StatusOr<std::string> TranslatePrintf(llvm::Module& module) {
   return translator.text();
 }
 
-void AdaptArguments(llvm::Function& kernel) {
-  const Value* strings_address = kernel.getParent()->getNamedGlobal(kStringsAddress);
-  Rewrite(kernel, [&](llvm::IRBuilderBase& builder, llvm::Instruction& instruction) -> Value* {
-    const llvm::Use* pointer = PointerOf(instruction);
-    return pointer && pointer->get() == strings_address ? PushedAddress(builder, GenKernel::kStringsAddressLow)
-                                                        : nullptr;
-  });
+void KeepCopiesOfStructs(llvm::Function& kernel) {
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(kernel))) {
     auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&instruction);
     if (copy && ir::CalledPrimitive(*llvm::getUnderlyingObject(copy->getRawSource())) == ir::Primitive::kArguments)

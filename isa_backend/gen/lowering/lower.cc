@@ -7,6 +7,7 @@
 #include "isa_backend/gen/lowering/lower_texels.h"
 #include "isa_backend/gen/lowering/native.h"
 #include "isa_backend/gen/lowering/split_integers.h"
+#include "isa_backend/gen/lowering/uniform_terms.h"
 #include "isa_backend/gen/lowering/unroll_loops.h"
 #include "isa_backend/gen/lowering/wide_atomics.h"
 #include "isa_backend/transforms/bind_arguments.h"
@@ -36,7 +37,7 @@ absl::StatusOr<llvm::Function*> Flatten(llvm::Module& module, const transforms::
     return LowerTexels(kernel, request, for_intel_driver, objects);
   };
   ASSIGN_OR_RETURN(llvm::Function * kernel, transforms::FlattenKernel(module, request, passes, lower_texels));
-  if (for_intel_driver) AdaptArguments(*kernel);
+  if (for_intel_driver) KeepCopiesOfStructs(*kernel);
   return kernel;
 }
 
@@ -78,7 +79,7 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   RETURN_IF_ERROR(transforms::Validate(kernel, "lowering memory", options.print_stages));
 
   SplitStructs(kernel);
-  ExpandFloatOperations(kernel);
+  ExpandFloatOperations(kernel, generation);
   ExpandIntegerOperations(kernel, generation);
   // Nothing that folds constants: it would hide the placed addresses in constant expressions again.
   passes.Run(kernel, "adce");
@@ -89,6 +90,7 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   passes.Run(kernel, "early-cse");
   objects.PushArguments(kernel);
   transforms::CanonicaliseFlow(kernel, passes);
+  GatherUniformTerms(kernel, result.grid, generation, passes);
   RETURN_IF_ERROR(transforms::Validate(kernel, "splitting integers", options.print_stages));
   return result;
 }

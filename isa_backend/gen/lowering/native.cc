@@ -19,8 +19,15 @@ constexpr llvm::StringLiteral kNames[] = {
     "double_high",
     "half_to_float",
     "float_to_half",
+    "half_add",
+    "half_subtract",
+    "half_multiply",
+    "half_minimum",
+    "half_maximum",
     "reciprocal",
     "reciprocal_root",
+    "reduce",
+    "scan",
     "load",
     "store",
     "atomic",
@@ -47,7 +54,7 @@ llvm::CallInst* CallNative(llvm::IRBuilderBase& builder, Native native, llvm::Ty
   llvm::Function& callee = *call->getCalledFunction();
   callee.setDoesNotThrow();
   callee.setWillReturn();
-  if (native < Native::kLoad) {
+  if (native < Native::kReduce) {
     callee.setDoesNotAccessMemory();
     callee.setSpeculatable();
   }

@@ -19,8 +19,16 @@ enum class Native : uint8_t {
   kDoubleHigh,
   kHalfToFloat,  // A half is the low bits of an i32.
   kFloatToHalf,
+  kHalfAdd,
+  kHalfSubtract,
+  kHalfMultiply,
+  kHalfMinimum,
+  kHalfMaximum,
   kReciprocal,  // Of a float, within an ulp.
   kReciprocalRoot,
+  // i32 (literal operation, i32 value, lane), over the active lanes; see bif_library/sub_group_gen.cl.
+  kReduce,  // The first lane gets the result.
+  kScan,
   // (Access, low address, high address, lane, data...). The lane is there only if the result varies although the
   // address may not, and is otherwise 0. Data are dwords, and so are the members of the struct that comes back.
   kLoad,

@@ -141,3 +141,14 @@ cc_test(
         "//third_party:gtest_main",
     ],
 )
+
+cc_library(
+    name = "push_literals",
+    srcs = ["push_literals.cc"],
+    hdrs = ["push_literals.h"],
+    deps = [
+        ":lifetimes",
+        ":program",
+        "//third_party:abseil",
+    ],
+)

@@ -76,6 +76,14 @@ Op& Builder::Append(Op op, bool is_scalar) {
   return program_.blocks[block_].ops.emplace_back(op);
 }
 
+// Before Align1 such an instruction takes no strides.
+Ref Builder::TernarySource(const Ref& ref) {
+  if (generation().has_align1_ternary || ref.pitch <= SizeOf(ref.type)) return InRegister(ref);
+  const Ref copy = Temporary(ref.type, false);
+  Move(copy, ref);
+  return copy;
+}
+
 Op& Builder::Compute(Opcode opcode, const Ref& destination, Ref a, Ref b, Ref c) {
   const Form form = Describe(opcode).form;
   if (form == Form::kBinary) {
@@ -83,9 +91,9 @@ Op& Builder::Compute(Opcode opcode, const Ref& destination, Ref a, Ref b, Ref c)
     a = InRegister(a);
     if (SizeOf(b.type) == 8) b = InRegister(b);
   } else if (form == Form::kTernary) {
-    a = InRegister(a);
-    b = InRegister(b);
-    if (!generation().has_align1_ternary || SizeOf(c.type) != 2) c = InRegister(c);
+    a = TernarySource(a);
+    b = TernarySource(b);
+    if (!generation().has_align1_ternary || SizeOf(c.type) != 2) c = TernarySource(c);
     // Its destination's subregister counts in qwords.
     if (generation().has_align1_ternary) Align(destination, 8);
   }

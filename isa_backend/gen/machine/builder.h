@@ -61,6 +61,7 @@ class Builder {
 
  private:
   Ref Whole(Type type, bool is_scalar, uint32_t variable) const;
+  Ref TernarySource(const Ref& ref);
 
   Program& program_;
   Ref barrier_header_;

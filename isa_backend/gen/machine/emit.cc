@@ -39,6 +39,13 @@ void KeepDenormals(const hw::Generation& generation, Lines& lines) {
   }
 }
 
+void FindLocalMemory(Lines& lines) {
+  lines.push_back({{.opcode = Opcode::kMov,
+                    .no_mask = true,
+                    .destination = {.file = File::kState, .type = Type::kUW, .byte = 4, .region = DestinationRegion(1)},
+                    .sources = {GeneralRegister(0, 2, Type::kUW, kScalarRegion)}}});
+}
+
 absl::Status EndThread(const hw::Generation& generation, Lines& lines) {
   const Operand header = GeneralRegister(hw::kRegisterCount - 1, 0, Type::kUD, DestinationRegion(1));
   lines.push_back({{.opcode = Opcode::kMov,
@@ -54,6 +61,7 @@ absl::StatusOr<Code> ExpandBlocks(const Program& program) {
   const hw::Generation& generation = *program.generation;
   Code code(program.blocks.size());
   if (generation.has_float_denormals && ComputesWithFloats(program)) KeepDenormals(generation, code.front());
+  if (generation.workarounds.copies_local_memory_index) FindLocalMemory(code.front());
   for (uint32_t block = 0; block < code.size(); ++block) {
     for (const Op& op : program.blocks[block].ops) RETURN_IF_ERROR(ExpandOp(program, op, code[block]));
   }

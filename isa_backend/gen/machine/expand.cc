@@ -90,13 +90,15 @@ class Expander {
   }
 
   static Instruction Controls(const Op& op, Opcode opcode, Slice slice) {
+    const bool uses_flag = op.ReadsFlag() || op.WritesFlag();
     return {.opcode = opcode,
             .execution_size = slice.count,
-            .channel_offset = slice.first,
+            // It chooses bits of the mask and the flag, and on some chips an accumulator.
+            .channel_offset = static_cast<uint8_t>(op.no_mask && !uses_flag ? 0 : slice.first),
             .no_mask = op.no_mask,
             .predicate = op.predicate,
             .invert_predicate = op.invert_predicate,
-            .flag = static_cast<uint8_t>(op.ReadsFlag() || op.WritesFlag() ? op.flag : 0)};
+            .flag = static_cast<uint8_t>(uses_flag ? op.flag : 0)};
   }
 
   Instruction Arithmetic(const Op& op, Slice slice) const {
@@ -125,7 +127,8 @@ class Expander {
   void Compute(const Op& op) {
     uint8_t count = std::min(op.channels, op.destination.run);
     for (const Ref& source : op.sources) count = std::min(count, source.run);
-    while (count > 4 && !Validate(generation_, Arithmetic(op, {0, count})).ok()) count /= 2;
+    const uint8_t fewest = op.no_mask ? 1 : 4;
+    while (count > fewest && !Validate(generation_, Arithmetic(op, {0, count})).ok()) count /= 2;
     ForEachSlice(op, count, [&](Slice slice) { lines_.push_back({Arithmetic(op, slice)}); });
   }
 
@@ -153,8 +156,6 @@ class Expander {
       high.destination = Destination(op_.destination, slice);
       high.sources = {low.sources[0], Source(op_.sources[1], slice)};
       high.write_accumulator = true;
-      // Without the mask, the offset would only choose an accumulator.
-      if (op_.no_mask) low.channel_offset = high.channel_offset = 0;
       lines_.push_back({low});
       lines_.push_back({high});
     });

@@ -5,6 +5,9 @@ package(default_visibility = ["//isa_backend/gen:__subpackages__"])
 cc_library(
     name = "select",
     srcs = [
+        "bit_fields.cc",
+        "bit_fields.h",
+        "collectives.cc",
         "context.h",
         "flags.cc",
         "flags.h",

@@ -18,6 +18,7 @@ struct Context {
 // Each of these returns whether the instruction was one of its own.
 bool SelectIntegerOperation(const Context& context, const llvm::Instruction& instruction);
 bool SelectFloatOperation(const Context& context, const llvm::Instruction& instruction);
+bool SelectCollective(const Context& context, const llvm::Instruction& instruction);
 // Memory accesses, fences and barriers.
 bool SelectMessage(const Context& context, const llvm::Instruction& instruction);
 

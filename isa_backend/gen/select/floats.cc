@@ -1,10 +1,12 @@
 #include "isa_backend/gen/lowering/native.h"
 #include "isa_backend/gen/select/context.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 namespace heddle::gen::select {
 namespace {
 
+namespace match = llvm::PatternMatch;
 namespace op = llvm::Intrinsic;
 using llvm::Instruction;
 using llvm::Value;
@@ -37,9 +39,11 @@ class FloatSelector {
         Convert(Result(), Integer(false));
         break;
       case Instruction::FPToUI:
-        Convert(Result().As(Type::kUD), Source(0));
+        ToInteger(Type::kUD);
         break;
       case Instruction::FPToSI:
+        ToInteger(Type::kD);
+        break;
       case Instruction::FPExt:
       case Instruction::FPTrunc:
         Convert(Result(), Source(0));
@@ -100,6 +104,31 @@ class FloatSelector {
     builder_.Move(destination, spread);
   }
 
+  // The float that `value` clamps to lie between zero and `greatest`, which gives zero for a NaN as saturation does.
+  static const Value* Unclamped(const Value* value, double greatest) {
+    const Value* x = nullptr;
+    const auto raised = match::m_CombineOr(match::m_Intrinsic<op::maxnum>(match::m_Value(x), match::m_PosZeroFP()),
+                                           match::m_Intrinsic<op::maxnum>(match::m_PosZeroFP(), match::m_Value(x)));
+    return value->getType()->isFloatTy() &&
+                   match::match(value, match::m_Intrinsic<op::minnum>(raised, match::m_SpecificFP(greatest)))
+               ? x
+               : nullptr;
+  }
+
+  void ToInteger(Type type) {
+    for (const auto [narrow, greatest] : {std::pair(Type::kUB, UINT8_MAX), std::pair(Type::kUW, UINT16_MAX)}) {
+      if (const Value* x = Unclamped(instruction_.getOperand(0), greatest))
+        return values_.DefineSaturated(&instruction_, values_.Float(x), narrow);
+    }
+    Convert(Result().As(type), Source(0));
+  }
+
+  void Minimum() {
+    const Value* x = Unclamped(&instruction_, 1);
+    if (!x) return Extremum(Condition::kLess);
+    builder_.Move(Result(), builder_.InRegister(values_.Float(x))).saturate = true;
+  }
+
   void Absolute() {
     Ref operand = builder_.InRegister(Source(0));
     operand.negate = false;
@@ -126,7 +155,7 @@ class FloatSelector {
         break;
       case op::minnum:
       case op::minimumnum:
-        Extremum(Condition::kLess);
+        Minimum();
         break;
       case op::maxnum:
       case op::maximumnum:
@@ -188,6 +217,15 @@ class FloatSelector {
     builder_.Compute(HasHalf() ? Opcode::kMov : Opcode::kF16To32, Result(), word.As(HasHalf() ? Type::kHF : Type::kW));
   }
 
+  void ComputeHalves(Opcode opcode, Condition condition = Condition::kNone, bool negates_second = false) {
+    const auto half = [&](unsigned index) {
+      return values_.Operand(instruction_.getOperand(index), kUnsignedWord).As(Type::kHF);
+    };
+    const Ref result = builder_.Temporary(Type::kF, is_scalar_).As(Type::kHF);
+    builder_.Compute(opcode, result, half(0), negates_second ? half(1).Negated() : half(1)).condition = condition;
+    values_.DefineFolded(&instruction_, result.As(Type::kUW), kUnsignedWord);
+  }
+
   bool CallNative() {
     switch (*lowering::CalledNative(instruction_)) {
       case Native::kMakeDouble:
@@ -204,6 +242,21 @@ class FloatSelector {
         break;
       case Native::kFloatToHalf:
         FloatToHalf();
+        break;
+      case Native::kHalfAdd:
+        ComputeHalves(Opcode::kAdd);
+        break;
+      case Native::kHalfSubtract:
+        ComputeHalves(Opcode::kAdd, Condition::kNone, true);
+        break;
+      case Native::kHalfMultiply:
+        ComputeHalves(Opcode::kMul);
+        break;
+      case Native::kHalfMinimum:
+        ComputeHalves(Opcode::kSel, Condition::kLess);
+        break;
+      case Native::kHalfMaximum:
+        ComputeHalves(Opcode::kSel, Condition::kGreaterOrEqual);
         break;
       case Native::kReciprocal:
         Math(MathFunction::kInv);

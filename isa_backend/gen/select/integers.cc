@@ -1,4 +1,5 @@
 #include "isa_backend/gen/lowering/native.h"
+#include "isa_backend/gen/select/bit_fields.h"
 #include "isa_backend/gen/select/context.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -13,53 +14,12 @@ namespace op = llvm::Intrinsic;
 using llvm::Instruction;
 using llvm::Value;
 
-// A byte or a word of a dword, extended.
-struct Part {
-  const Value* whole;
-  Type type;
-  uint64_t low_bit;
-};
-
-std::optional<Part> MatchPart(const Instruction& instruction) {
-  const Value* x = nullptr;
-  uint64_t amount = 0;
-  uint64_t low = 0;
-  const auto any = match::m_Value(x);
-  if (match::match(&instruction, match::m_And(any, match::m_ConstantInt(amount))) &&
-      (amount == 0xff || amount == 0xffff)) {
-    const Part part = {x, amount == 0xff ? Type::kUB : Type::kUW, 0};
-    const uint64_t bits = SizeOf(part.type) * 8;
-    return match::match(part.whole, match::m_Shr(any, match::m_ConstantInt(low))) && low % bits == 0 && low < 32
-               ? Part{x, part.type, low}
-               : part;
-  }
-  if (!match::match(&instruction, match::m_Shr(any, match::m_ConstantInt(amount))) || (amount != 16 && amount != 24))
-    return std::nullopt;
-  const bool is_signed = instruction.getOpcode() == Instruction::AShr;
-  const Part part = {x, amount == 24 ? (is_signed ? Type::kB : Type::kUB) : (is_signed ? Type::kW : Type::kUW), amount};
-  const bool is_moved_up = match::match(part.whole, match::m_Shl(any, match::m_ConstantInt(low))) && low <= amount &&
-                           low % (32 - amount) == 0;
-  return is_moved_up ? Part{x, part.type, amount - low} : part;
-}
-
-Fold FoldOf(Type type) {
-  return type == Type::kUW   ? kUnsignedWord
-         : type == Type::kW  ? kSignedWord
-         : type == Type::kUB ? kUnsignedByte
-                             : kSignedByte;
-}
-
 class IntegerSelector {
  public:
   IntegerSelector(const Context& context, const Instruction& instruction)
       : builder_(context.builder), values_(context.values), instruction_(instruction) {}
 
   bool Run() {
-    if (const std::optional<Part> part = MatchPart(instruction_); part && values_.Plain(part->whole).IsVariable()) {
-      values_.DefineFolded(&instruction_, values_.Plain(part->whole).As(part->type, part->low_bit / 8),
-                           FoldOf(part->type));
-      return true;
-    }
     switch (instruction_.getOpcode()) {
       case Instruction::Add:
         Add();
@@ -158,16 +118,18 @@ class IntegerSelector {
 
   void Subtract() {
     if (IsBoolean()) return Logic(Opcode::kXor);
-    const Ref negated = values_.Operand(Argument(1), kModifier).Negated();
-    if (match::match(Argument(0), match::m_Zero())) return values_.DefineFolded(&instruction_, negated, kModifier);
-    builder_.Compute(Opcode::kAdd, Result(), values_.Integer(Argument(0), true, 0, kModifier), negated);
+    if (match::match(Argument(0), match::m_Zero()))
+      return values_.DefineFolded(&instruction_, values_.Operand(Argument(1), kModifier).Negated(), kModifier);
+    builder_.Compute(
+        Opcode::kAdd, Result(), values_.Integer(Argument(0), true, 0, kModifier),
+        values_.Integer(Argument(1), true, llvm::isa<llvm::Constant>(Argument(0)) ? 0 : 1, kModifier).Negated());
   }
 
-  // The value as a 16-bit operand, if it is known to fit one.
+  // The value as a second operand of at most 16 bits, if it is known to fit.
   std::optional<Ref> AsWord(const Value* value) const {
-    const Ref ref = values_.Operand(value, kUnsignedWord | kSignedWord);
+    const Ref ref = values_.Integer(value, true, 1);
     const llvm::DataLayout& layout = instruction_.getDataLayout();
-    if (SizeOf(ref.type) == 2) return ref;
+    if (SizeOf(ref.type) < 4) return ref;
     if (llvm::computeKnownBits(value, layout).countMaxActiveBits() <= 16) return ref.As(Type::kUW);
     return llvm::ComputeMaxSignificantBits(value, layout) <= 16 ? std::optional(ref.As(Type::kW)) : std::nullopt;
   }
@@ -242,7 +204,7 @@ class IntegerSelector {
   void Absolute() {
     Ref operand = builder_.InRegister(Plain(0));
     operand.absolute = true;
-    builder_.Move(Result(), operand);
+    values_.DefineFolded(&instruction_, operand, kModifier);
   }
 
   bool Call() {
@@ -295,6 +257,11 @@ class IntegerSelector {
 }  // namespace
 
 bool SelectIntegerOperation(const Context& context, const Instruction& instruction) {
+  if (instruction.getType()->isIntegerTy(32) &&
+      (SelectPart(context, instruction) || SelectInsertion(context, instruction) ||
+       SelectSaturation(context, instruction))) {
+    return true;
+  }
   return instruction.getType()->isIntegerTy() && IntegerSelector(context, instruction).Run();
 }
 

@@ -51,7 +51,7 @@ class Selector {
     return absl::OkStatus();
   }
 
-  uint32_t local_id_dimensions() const { return thread_.local_id_dimensions(); }
+  const Thread& thread() const { return thread_; }
 
  private:
   // Lanes that fall out of a loop's latch go through its continuation, the block after it. One more block ends the
@@ -87,6 +87,12 @@ class Selector {
     return entry->second;
   }
 
+  // A value that leaves a loop stays where it is, unless it is a scalar that lanes take with them at different times.
+  bool IsAlias(const llvm::PHINode& phi) const {
+    return phi.getNumIncomingValues() == 1 &&
+           (values_.IsScalar(&phi) || !values_.Plain(phi.getIncomingValue(0)).IsScalar());
+  }
+
   // The condition comes first, while the values of this block's own phis are still the current ones.
   void Leave(const BasicBlock& block, machine::Exit& exit) {
     if (exit.targets.size() == 2) {
@@ -97,6 +103,7 @@ class Selector {
     }
     for (const BasicBlock* successor : llvm::successors(&block)) {
       for (const llvm::PHINode& phi : successor->phis()) {
+        if (IsAlias(phi)) continue;
         const llvm::Value* value = phi.getIncomingValueForBlock(&block);
         if (llvm::isa<llvm::UndefValue>(value)) {
           builder_.Append({.action = machine::Action::kUndefined, .destination = Incoming(phi)},
@@ -110,8 +117,11 @@ class Selector {
 
   void Choose(const llvm::SelectInst& choice) {
     Guard guard = flags_.GuardFor(choice.getCondition(), values_.IsScalar(&choice));
-    Ref yes = values_.Operand(choice.getTrueValue(), kModifier);
-    Ref no = values_.Operand(choice.getFalseValue(), kModifier);
+    const auto operand = [&](const llvm::Value* value) {
+      return choice.getType()->isIntegerTy() ? values_.Integer(value, true, 1, kModifier) : values_.Float(value);
+    };
+    Ref yes = operand(choice.getTrueValue());
+    Ref no = operand(choice.getFalseValue());
     if (yes.IsImmediate()) {
       std::swap(yes, no);
       guard.invert = !guard.invert;
@@ -120,13 +130,18 @@ class Selector {
   }
 
   bool SelectInstruction(const Instruction& instruction) {
-    if (thread_.Select(instruction) || SelectMessage(context_, instruction)) return true;
+    if (thread_.Select(instruction) || SelectCollective(context_, instruction) || SelectMessage(context_, instruction))
+      return true;
     if (const auto* hint = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction); hint && hint->getType()->isVoidTy()) {
       return hint->isAssumeLikeIntrinsic() || hint->getIntrinsicID() == llvm::Intrinsic::trap;
     }
     if (!IsRegisterType(instruction.getType())) return false;
     if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
-      builder_.Move(values_.Define(phi), Incoming(*phi));
+      if (IsAlias(*phi)) {
+        values_.Alias(phi, values_.Plain(phi->getIncomingValue(0)));
+      } else {
+        builder_.Move(values_.Define(phi), Incoming(*phi));
+      }
     } else if (const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&instruction)) {
       flags_.Compare(*comparison);
     } else if (const auto* choice = llvm::dyn_cast<llvm::SelectInst>(&instruction)) {
@@ -166,7 +181,8 @@ absl::StatusOr<Selection> Select(const lowering::LoweredKernel& kernel, const hw
   Selection selection = {machine::Program(generation, width)};
   Selector selector(kernel, grid, selection.program);
   RETURN_IF_ERROR(selector.Run());
-  selection.local_id_dimensions = selector.local_id_dimensions();
+  selection.local_id_dimensions = selector.thread().local_id_dimensions();
+  selection.inputs_end = selector.thread().inputs_end();
   return selection;
 }
 

@@ -11,6 +11,7 @@ namespace heddle::gen::select {
 struct Selection {
   machine::Program program;
   uint32_t local_id_dimensions = 0;
+  uint32_t inputs_end = 0;  // In bytes of the register file.
 };
 
 // Translates a lowered kernel for threads of `width` lanes, which is at most its grid's. The IR does not change.

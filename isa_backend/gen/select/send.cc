@@ -28,7 +28,8 @@ Sender::Sender(const Context& context, const llvm::CallInst& call)
 std::vector<Element> Sender::Data() const {
   std::vector<Element> elements;
   for (unsigned index = lowering::kFirstData; index < call_.arg_size(); ++index) {
-    elements.push_back({Operand(index)});
+    const bool is_narrow = access_.shape == lowering::Access::Shape::kBytes;
+    elements.push_back({context_.values.LowBits(call_.getArgOperand(index), is_narrow ? access_.count * 8 : 32)});
     if (access_.element_bytes == 8) elements.back().high = Operand(++index);
   }
   return elements;

@@ -25,14 +25,13 @@ Thread::Thread(const Context& context, const llvm::Function& kernel, const std::
     if (ir::CalledPrimitive(instruction) == Primitive::kLocalId)
       dimensions = std::max(dimensions, ir::LiteralOperand(instruction) + 1);
   }
-  uint32_t address = hw::kRegisterBytes;
   while (local_ids_.size() < dimensions) {
-    local_ids_.push_back(builder.Share(builder.Input(Type::kUW, address, false)));
-    address += builder.program().variables[local_ids_.back().variable].bytes;
+    local_ids_.push_back(builder.Share(builder.Input(Type::kUW, inputs_end_, false)));
+    inputs_end_ += builder.program().variables[local_ids_.back().variable].bytes;
   }
   for (const uint32_t index : pushed_dwords) {
-    arguments_[index] = builder.Input(Type::kD, address, true);
-    address += 4;
+    arguments_[index] = builder.Input(Type::kD, inputs_end_, true);
+    inputs_end_ += 4;
   }
 }
 

@@ -14,6 +14,7 @@ class Thread {
   Thread(const Context& context, const llvm::Function& kernel, const std::vector<uint32_t>& pushed_dwords);
 
   uint32_t local_id_dimensions() const { return local_ids_.size(); }
+  uint32_t inputs_end() const { return inputs_end_; }
 
   // Returns whether the instruction was one of these.
   bool Select(const llvm::Instruction& instruction);
@@ -25,6 +26,7 @@ class Thread {
   void Ballot(const llvm::Instruction& call);
 
   Context context_;
+  uint32_t inputs_end_ = hw::kRegisterBytes;
   std::vector<Ref> local_ids_;
   llvm::DenseMap<uint32_t, Ref> arguments_;
 };

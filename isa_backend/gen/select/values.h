@@ -22,6 +22,9 @@ enum Fold : uint8_t {
   kSignedByte = 32,
 };
 
+// Of an integer type of 8 or 16 bits.
+Fold FoldOf(Type type);
+
 // An i1 is a dword of all ones or all zeros.
 Type TypeOf(const llvm::Value* value);
 
@@ -45,6 +48,10 @@ class Values {
   Ref Operand(const llvm::Value* value, unsigned folds) const;
   // For an operation on signed or unsigned dwords: narrow types keep their own, and may be a source in that position.
   Ref Integer(const llvm::Value* value, bool is_signed, unsigned position, unsigned other_folds = kNoFold) const;
+  // A dword whose lowest `bits` are the value's, and whose others may be anything.
+  Ref LowBits(const llvm::Value* value, unsigned bits) const;
+  // Offers users the bytes or words that saturate `source`, which may be a float.
+  void DefineSaturated(const llvm::Value* value, const Ref& source, Type narrow);
   Ref Float(const llvm::Value* value) const { return Operand(value, kModifier); }
 
  private:

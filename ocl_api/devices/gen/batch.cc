@@ -152,6 +152,8 @@ class Recorder {
         *pushed++ = kernel_.constants_address >> (dword == GenKernel::kConstantsAddressLow ? 0 : 32);
       } else if (dword >= GenKernel::kImageIsBound) {
         *pushed++ = ImageOf(kernel_.needs.surfaces[dword - GenKernel::kImageIsBound]).has_value();
+      } else if (dword >= GenKernel::kLiteral) {
+        *pushed++ = kernel_.needs.literals[dword - GenKernel::kLiteral];
       } else {
         const std::span<const std::byte> rest = launch_.argument_block.subspan(dword * sizeof(uint32_t));
         std::memcpy(pushed++, rest.data(), std::min(rest.size(), sizeof(uint32_t)));

@@ -32,7 +32,8 @@ bool IsConsistent(const hw::Generation& generation, const GenKernel& kernel, con
     if (const uint32_t surface = dword - GenKernel::kImageIsBound; surface < kernel.surfaces.size())
       return kernel.surfaces[surface].kind == GenSurface::Kind::kImage;
     return dword == GenKernel::kConstantsAddressLow || dword == GenKernel::kConstantsAddressHigh ||
-           (dword < GenKernel::kImageIsBound && uint64_t{dword} * 4 < abi.argument_block_bytes);
+           dword - GenKernel::kLiteral < kernel.literals.size() ||
+           (dword < GenKernel::kLiteral && uint64_t{dword} * 4 < abi.argument_block_bytes);
   };
   const auto is_bindable = [&](const GenSurface& surface) {
     if (surface.kind == GenSurface::Kind::kImage) return has_kind(surface.argument, ArgumentKind::kImage);
@@ -46,6 +47,7 @@ bool IsConsistent(const hw::Generation& generation, const GenKernel& kernel, con
   return (code.simd_width == 8 || code.simd_width == 16 || code.simd_width == 32) && kernel.local_id_dimensions <= 3 &&
          (!code.tile || Volume(*code.tile) > 0) && kernel.surfaces.size() <= generation.max_binding_table_entries &&
          std::ranges::all_of(kernel.pushed_dwords, is_pushable) && std::ranges::all_of(kernel.surfaces, is_bindable) &&
+         kernel.literals.size() <= GenKernel::kImageIsBound - GenKernel::kLiteral &&
          kernel.samplers.size() <= generation.max_samplers && std::ranges::all_of(kernel.samplers, is_sampler) &&
          std::ranges::all_of(kernel.constant_pointers, is_in_constants);
 }
