@@ -22,6 +22,7 @@ struct PipeControl {
   bool flush_data_cache = false;
   bool invalidate_texture_cache = false;
   bool invalidate_instruction_cache = false;
+  bool flush_render_cache = false;
   bool stall = false;
   Write write = Write::kNothing;  // Of 64 bits, once the work before it is done.
   uint64_t address = 0;
@@ -33,6 +34,7 @@ struct PipeControl {
     field("flush_data_cache", flush_data_cache, Bit(1, 5));
     field("invalidate_texture_cache", invalidate_texture_cache, Bit(1, 10));
     field("invalidate_instruction_cache", invalidate_instruction_cache, Bit(1, 11));
+    field("flush_render_cache", flush_render_cache, Bit(1, 12));
     field("write", write, Bits(1, 14, 15));
     field("stall", stall, Bit(1, 20));
     field("address", address, Address(generation, 2, 2));
@@ -149,7 +151,7 @@ struct MediaVfeState {
   static constexpr Header kHeader = {0x70000000};
   static constexpr uint32_t Dwords(const Generation& generation) { return HasWideAddresses(generation) ? 9 : 8; }
 
-  uint32_t scratch_bytes = 0;   // Of each thread: zero, or a result of RoundScratchBytes.
+  uint32_t scratch_bytes = 0;   // Of each thread: zero, or a result of RoundScratchBytes up to MaxScratchBytes.
   uint64_t scratch_offset = 0;  // In the general heap. With that at zero, it is an address.
   uint8_t urb_entries = 0;
   uint32_t max_threads = 1;
@@ -159,6 +161,10 @@ struct MediaVfeState {
   static constexpr Field ScratchField(const Generation& generation) {
     if (generation.id == GenerationId::kGen7) return {.dword = 1, .low = 0, .high = 3, .shift = 10, .bias = 1024};
     return PowerOfTwo(1, 0, 3, generation.id == GenerationId::kGen75 ? 2048 : 1024);
+  }
+  // Gen7 gives little. Threads that need more multiply their offsets themselves.
+  static constexpr uint32_t MaxScratchBytes(const Generation& generation) {
+    return generation.id == GenerationId::kGen7 ? 12 << 10 : generation.max_scratch_bytes_per_thread;
   }
   static constexpr uint32_t RoundScratchBytes(const Generation& generation, uint32_t at_least) {
     const Field field = ScratchField(generation);

@@ -35,7 +35,7 @@ constexpr Generation kGen7 = {
     .cached_policy = 1,
     .local_memory_bytes = 64 << 10,
     .l3_partition = kIvyBridgeL3,
-    .max_scratch_bytes_per_thread = 12 << 10,
+    .max_scratch_bytes_per_thread = 2 << 20,
     .cache_line_bytes = 64,
     .max_buffer_surface_bytes = uint64_t{1} << 31,
     .max_threads_per_group = 64,
@@ -66,7 +66,7 @@ constexpr Generation kGen75 = [] {
   generation.id = GenerationId::kGen75;
   generation.name = "Gen7.5";
   generation.l3_partition = kHaswellL3;
-  generation.max_scratch_bytes_per_thread = 2 << 20;
+
   generation.has_channel_selects = true;
   generation.workarounds = {.even_destinations = true,
                             .halves_step_registers = true,

@@ -116,7 +116,10 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
   RETURN_IF_ERROR(machine::ValidateAllocation(program));
   // Private variables follow the spills.
   program.spill_bytes = RoundUp(program.spill_bytes, kMaxTypeAlignment);
-  ASSIGN_OR_RETURN(const std::vector<std::byte> instructions, machine::Emit(program));
+  code.private_bytes = program.spill_bytes + lowered.private_bytes * program.width;
+  if (code.private_bytes > generation.max_scratch_bytes_per_thread)
+    return absl::ResourceExhaustedError("the private variables are too large");
+  ASSIGN_OR_RETURN(const std::vector<std::byte> instructions, machine::Emit(program, code.private_bytes));
 
   GenKernel kernel = lowered.description;
   kernel.instructions.assign(reinterpret_cast<const char*>(instructions.data()), instructions.size());
@@ -130,9 +133,6 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
 
   code.simd_width = program.width;
   if (lowered.grid.is_tiled) code.tile = lowered.grid.local_size;
-  code.private_bytes = program.spill_bytes + lowered.private_bytes * program.width;
-  if (code.private_bytes > generation.max_scratch_bytes_per_thread)
-    return absl::ResourceExhaustedError("the private variables are too large");
   code.image = WriteGenKernel(kernel);
   if (options.output == Output::kAssembly) {
     ASSIGN_OR_RETURN(code.image, ListAssembly(generation, code));

@@ -41,7 +41,7 @@ absl::StatusOr<uint64_t> VariableBlock::Address() {
   const std::lock_guard lock(mutex_);
   if (!memory_) {
     ASSIGN_OR_RETURN(std::unique_ptr<hal::Memory> memory,
-                     device_.Allocate(variables_.bytes + kProgramVariablesAlignment));
+                     device_.AllocateImmovable(variables_.bytes + kProgramVariablesAlignment));
     RETURN_IF_ERROR(Initialise(*memory));
     memory_ = std::move(memory);
   }

@@ -257,7 +257,9 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
       return reply.Value<cl_uint>(has_double ? 1 : 0);
     case CL_DEVICE_SINGLE_FP_CONFIG:
-      return reply.Value<cl_device_fp_config>(kIeeeArithmetic | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+      return reply.Value<cl_device_fp_config>(device.info().flushes_float_denormals
+                                                  ? kIeeeArithmetic & ~CL_FP_DENORM
+                                                  : kIeeeArithmetic | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     case CL_DEVICE_HALF_FP_CONFIG:
       return reply.Value<cl_device_fp_config>(has_half ? kIeeeArithmetic : 0);
     case CL_DEVICE_DOUBLE_FP_CONFIG:

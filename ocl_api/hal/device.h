@@ -92,6 +92,8 @@ class Device {
 
   // Uninitialised, and aligned to kMaxTypeAlignment.
   virtual absl::StatusOr<std::unique_ptr<Memory>> Allocate(uint64_t bytes) = 0;
+  // For memory that holds pointers into itself from one launch to the next.
+  virtual absl::StatusOr<std::unique_ptr<Memory>> AllocateImmovable(uint64_t bytes) { return Allocate(bytes); }
   // Lets kernels use host memory where it is. Returns null if they cannot.
   virtual std::unique_ptr<Memory> Import(std::span<std::byte> host) = 0;
   // Likewise at the host's address, however slow that is. `host` is whole pages, unless any address will do.

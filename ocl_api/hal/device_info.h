@@ -39,8 +39,10 @@ struct DeviceInfo {
   uint32_t cache_line_bytes = 0;
   bool shares_host_memory = false;
   bool shares_host_addresses = false;  // Kernels and Work can use any pointer of the host's as it is.
+  bool moves_memory = false;  // Kernels see other addresses than Memory::address, and others from launch to launch.
   bool has_dedicated_local_memory = false;
   bool has_error_correction = false;
+  bool flushes_float_denormals = false;
   ImageLimits image_limits;
 };
 

@@ -12,8 +12,13 @@
 
 namespace heddle::os {
 
-absl::StatusOr<Mapping> Mapping::Create(size_t bytes) {
-  void* data = mmap(nullptr, std::max<size_t>(bytes, 1), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+absl::StatusOr<Mapping> Mapping::Create(size_t bytes) { return CreateWith(0, bytes); }
+
+absl::StatusOr<Mapping> Mapping::CreateLow(size_t bytes) { return CreateWith(MAP_32BIT, bytes); }
+
+absl::StatusOr<Mapping> Mapping::CreateWith(int flags, size_t bytes) {
+  void* data =
+      mmap(nullptr, std::max<size_t>(bytes, 1), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
   if (data == MAP_FAILED) return absl::ResourceExhaustedError(absl::StrCat("cannot map ", bytes, " bytes of memory"));
   return Mapping(static_cast<std::byte*>(data), RoundUp(std::max<size_t>(bytes, 1), kPageBytes));
 }

@@ -16,6 +16,8 @@ class Mapping {
   enum class Access { kNone, kRead, kExecute };
 
   static absl::StatusOr<Mapping> Create(size_t bytes);
+  // In the second GiB of the address space.
+  static absl::StatusOr<Mapping> CreateLow(size_t bytes);
   // Aligned to a huge page, and backed by huge pages where the system has them.
   static absl::StatusOr<Mapping> CreateHuge(size_t bytes);
 
@@ -37,6 +39,7 @@ class Mapping {
 
  private:
   Mapping(std::byte* data, size_t size) : data_(data), size_(size) {}
+  static absl::StatusOr<Mapping> CreateWith(int flags, size_t bytes);
 
   std::byte* data_ = nullptr;
   size_t size_ = 0;

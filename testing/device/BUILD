@@ -62,7 +62,15 @@ icd_test(
     deps = [":suite"],
 )
 
-# The other generation, through a render node as real hardware would be.
+# Relocations and the CURBE.
+icd_test(
+    name = "simulated_ivb_test",
+    args = [SIMULATED_TESTS],
+    env = {"HEDDLE_DEVICES": "sim:ivb"},
+    deps = [":suite"],
+)
+
+# The newest generation, through a render node as real hardware would be.
 sh_test(
     name = "render_node_tgllp_test",
     srcs = ["//tools:heddle-sim"],

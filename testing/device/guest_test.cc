@@ -54,7 +54,9 @@ TEST_F(Guest, NeitherUsesNorChangesTheHostsFloatEnvironment) {
   EXPECT_EQ(afterwards, hostile);
   EXPECT_EQ(rounding, FE_DOWNWARD);
   const Ints result = Download(buffer);
-  EXPECT_EQ(Ints(result.begin() + 3, result.end()), (Ints{std::bit_cast<int>(1.0F), 2 * denormal, 0x7f800000}));
+  const bool has_denormals = Query<cl_bitfield>(clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM;
+  EXPECT_EQ(Ints(result.begin() + 3, result.end()),
+            (Ints{std::bit_cast<int>(1.0F), has_denormals ? 2 * denormal : 0, 0x7f800000}));
 }
 
 TEST_F(Guest, InstallsNoSignalHandlers) {

@@ -151,6 +151,12 @@ uint64_t Objects::PlaceObjects(llvm::Function& kernel) {
 
 // Intel's driver fills in a field from its first dimension on, and a pointer from its low half.
 std::vector<uint32_t> Objects::PushedTogether(uint32_t index) const {
+  // A relocation of 64 bits writes both halves of whatever may be an address.
+  if (generation_.needs_relocations && generation_.max_a64_lanes > 0) {
+    const bool is_pair = index < GenKernel::kLiteral ? (index | 1) * 4 < abi_.argument_block_bytes
+                                                     : index >= GenKernel::kConstantsAddressLow;
+    return is_pair ? std::vector{index ^ 1} : std::vector<uint32_t>();
+  }
   if (!for_intel_driver_) return {};
   const auto is_high_half = [&](const KernelArgument& argument) {
     return argument.kind != ArgumentKind::kValue && argument.size == 8 && argument.offset + 4 == index * 4;

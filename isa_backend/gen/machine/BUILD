@@ -64,6 +64,7 @@ cc_library(
     deps = [
         ":flow",
         ":program",
+        "//gpu_hw:layouts",
         "//gpu_hw:generation",
         "//isa_backend/gen/isa:encoder",
         "//isa_backend/gen/isa:instruction",

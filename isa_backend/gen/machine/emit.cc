@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
+#include "gpu_hw/commands.h"
 #include "isa_backend/gen/isa/encoder.h"
 #include "isa_backend/gen/isa/opcodes.h"
 #include "isa_backend/gen/isa/printer.h"
@@ -44,6 +45,26 @@ void FindLocalMemory(Lines& lines) {
                     .no_mask = true,
                     .destination = {.file = File::kState, .type = Type::kUW, .byte = 4, .region = DestinationRegion(1)},
                     .sources = {GeneralRegister(0, 2, Type::kUW, kScalarRegion)}}});
+}
+
+// Where the hardware leaves too little room between the threads' scratch, each moves its offset in r0.5 further on.
+absl::Status SpreadScratch(const Program& program, uint32_t bytes, Lines& lines) {
+  constexpr uint32_t kSlotMask = 0x1ff, kUnitShift = 10;
+  const uint32_t given = hw::MediaVfeState::MaxScratchBytes(*program.generation);
+  if (bytes <= given) return absl::OkStatus();
+  if (program.spill_bytes > given) return absl::ResourceExhaustedError("too many values are live at once");
+  const uint32_t missing = hw::MediaVfeState::RoundScratchBytes(*program.generation, bytes) - given;
+  const Operand offset = GeneralRegister(0, 20, Type::kUD, kScalarRegion);
+  const Operand shift = GeneralRegister(kAwaitedBlocksRegister, 0, Type::kUD, kScalarRegion);
+  const auto compute = [](Opcode opcode, Operand to, Operand left, Operand right) {
+    to.region = DestinationRegion(1);
+    return Line{{.opcode = opcode, .no_mask = true, .destination = to, .sources = {left, right}}};
+  };
+  lines.insert(lines.begin(), {compute(Opcode::kAnd, shift, offset, Immediate(Type::kUW, kSlotMask)),
+                               compute(Opcode::kMul, shift, shift, Immediate(Type::kUW, missing >> kUnitShift)),
+                               compute(Opcode::kShl, shift, shift, Immediate(Type::kUW, kUnitShift)),
+                               compute(Opcode::kAdd, offset, offset, shift)});
+  return absl::OkStatus();
 }
 
 absl::Status EndThread(const hw::Generation& generation, Lines& lines) {
@@ -88,9 +109,10 @@ uint32_t AllocatableRegisters(const hw::Generation& generation) {
   return generation.has_goto ? hw::kRegisterCount : kAwaitedBlocksRegister;
 }
 
-absl::StatusOr<std::vector<std::byte>> Emit(const Program& program) {
+absl::StatusOr<std::vector<std::byte>> Emit(const Program& program, uint32_t scratch_bytes) {
   const hw::Generation& generation = *program.generation;
   ASSIGN_OR_RETURN(Code code, ExpandBlocks(program));
+  RETURN_IF_ERROR(SpreadScratch(program, scratch_bytes, code.front()));
   if (generation.has_software_scoreboard) SetScoreboard(generation, code);
   const std::vector<int32_t> starts = LayOut(generation, code);
 

@@ -11,7 +11,8 @@ namespace heddle::gen::machine {
 // How many registers, from the first, variables may have.
 uint32_t AllocatableRegisters(const hw::Generation& generation);
 
-// The machine code of a program whose variables have addresses. Each instruction is validated.
-absl::StatusOr<std::vector<std::byte>> Emit(const Program& program);
+// The machine code of a program whose variables have addresses. Each instruction is validated. `scratch_bytes` is what
+// a thread needs for its spills and private variables.
+absl::StatusOr<std::vector<std::byte>> Emit(const Program& program, uint32_t scratch_bytes);
 
 }  // namespace heddle::gen::machine

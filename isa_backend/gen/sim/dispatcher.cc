@@ -57,7 +57,7 @@ absl::Status CheckLaunch(const Launch& launch) {
               "a work-group has more threads than can run at once"));
   RETURN_IF_ERROR(require(descriptor.local_memory_bytes <= generation.local_memory_bytes,
                           "a work-group has more local memory than the hardware"));
-  RETURN_IF_ERROR(require(launch.front_end.scratch_bytes <= generation.max_scratch_bytes_per_thread,
+  RETURN_IF_ERROR(require(launch.front_end.scratch_bytes <= hw::MediaVfeState::MaxScratchBytes(generation),
                           "a thread has more scratch than the hardware allows"));
   RETURN_IF_ERROR(
       require(1U + descriptor.cross_thread_registers + descriptor.per_thread_registers <= hw::kRegisterCount,

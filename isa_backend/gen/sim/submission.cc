@@ -8,7 +8,6 @@
 
 #include "absl/strings/str_format.h"
 #include "gpu_hw/field.h"
-#include "platform/base/arithmetic.h"
 #include "platform/base/status_macros.h"
 #include "platform/os/mapping.h"
 
@@ -36,7 +35,6 @@ absl::StatusOr<Placement> Find(const hw::Generation& generation, const GemObject
   if (object == nullptr) return absl::NotFoundError(absl::StrFormat("there is no object %d", entry.handle));
   if ((entry.flags & EXEC_OBJECT_PINNED) == 0)
     return Placement{0, object->bytes, object->data, entry.handle, object->compression.get()};
-  if (!hw::HasWideAddresses(generation)) return Refuse(entry, "is pinned in an address space that all processes share");
   if (entry.offset % os::kPageBytes != 0 || entry.offset != drm::CanonicalAddress(entry.offset)) {
     return Refuse(entry, "is not at the canonical address of a page");
   }
@@ -50,11 +48,14 @@ absl::StatusOr<Placement> Find(const hw::Generation& generation, const GemObject
 absl::Status PlaceUnpinned(const hw::Generation& generation, std::span<Entry> entries, std::span<Placement> extents,
                            uint64_t next) {
   for (size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i].flags & EXEC_OBJECT_PINNED) next = std::max(next, extents[i].address + extents[i].bytes);
-  }
-  for (size_t i = 0; i < entries.size(); ++i) {
     if (entries[i].flags & EXEC_OBJECT_PINNED) continue;
-    extents[i].address = RoundUp<uint64_t>(next, std::max<uint64_t>(entries[i].alignment, os::kPageBytes));
+    const auto is_in_the_way = [&](const Placement& other) {
+      return other.address != 0 && other.address < next + extents[i].bytes && next < other.address + other.bytes;
+    };
+    for (auto other = extents.begin(); (other = std::ranges::find_if(extents, is_in_the_way)) != extents.end();) {
+      next = other->address + other->bytes;
+    }
+    extents[i].address = next;
     next = extents[i].address + extents[i].bytes + kGapBytes;
     if (next > AddressLimit(generation, entries[i])) {
       return absl::ResourceExhaustedError("the objects do not fit the address space together");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <concepts>
 #include <cstring>
 
 #include "absl/strings/str_format.h"
@@ -30,6 +31,8 @@ constexpr uint32_t kScratchOffset = 4096;
 // Of the buffer that payloads pass through: enough for the largest.
 constexpr uint16_t kUrbEntryRegisters = 0x400;
 
+using Relocations = std::vector<drm_i915_gem_relocation_entry>;
+
 // The auxiliary mode CCS_E.
 constexpr uint8_t kLosslessCompression = 5;
 
@@ -51,13 +54,15 @@ Report& ReportIn(const Gpu::Object& object) { return *reinterpret_cast<Report*>(
 // Writes one launch into a batch's object. The first error sticks.
 class Recorder {
  public:
-  Recorder(const Gpu& gpu, const Gpu::Object& object, const hal::Launch& launch, CompressedSurfaces compressed)
+  Recorder(const Gpu& gpu, const Gpu::Object& object, const hal::Launch& launch, CompressedSurfaces compressed,
+           Relocations& relocations)
       : gpu_(gpu),
         generation_(*gpu.product().generation),
         object_(object),
         launch_(launch),
         compressed_(compressed),
-        kernel_(static_cast<const LoadedKernel&>(*launch.kernel)) {}
+        kernel_(static_cast<const LoadedKernel&>(*launch.kernel)),
+        relocations_(relocations) {}
 
   // Returns the size of the commands.
   absl::StatusOr<uint32_t> Record(const Pinned* scratch, bool is_timed) {
@@ -70,6 +75,7 @@ class Recorder {
 
     EmitState(scratch);
     Emit(hw::MediaStateFlush());
+    if (!generation_.has_indirect_payload) Emit(hw::MediaCurbeLoad{walker_.payload_bytes, walker_.payload_offset});
     Emit(hw::MediaInterfaceDescriptorLoad{hw::InterfaceDescriptor::kDwords * sizeof(uint32_t), descriptor_at});
     if (is_timed) EmitWrite(hw::PipeControl::Write::kTimestamp, offsetof(Report, start_ticks));
     Emit(walker_);
@@ -78,6 +84,8 @@ class Recorder {
     EmitWrite(hw::PipeControl::Write::kImmediate, offsetof(Report, done));
     Emit(hw::BatchBufferEnd());
     if (command_bytes_ % 8 != 0) Emit(hw::Noop());
+    // An address shares its dword with flags, which the kernel is to keep.
+    for (auto& relocation : relocations_) relocation.delta = *At<uint32_t>(relocation.offset);
     RETURN_IF_ERROR(status_);
     return command_bytes_;
   }
@@ -95,8 +103,24 @@ class Recorder {
     return reinterpret_cast<T*>(object_.data() + offset);
   }
 
+  // What to write at `offset` so that the GPU finds there its own address for the host's.
+  uint64_t Translate(uint64_t address, uint32_t offset) {
+    if (!generation_.needs_relocations) return address;
+    const std::optional<Pinned> target = gpu_.ObjectAt(address);
+    if (!target) return 0;
+    if (!target->moves) return address;
+    relocations_.push_back(target->RelocationAt(offset, 0));
+    return address - target->address;
+  }
+
   template <typename Structure>
-  void Put(uint32_t offset, const Structure& structure) {
+  void Put(uint32_t offset, Structure structure) {
+    structure.Fields(generation_, [&]<typename Member>(std::string_view, Member& member, hw::Field field) {
+      if constexpr (std::same_as<Member, uint64_t>) {
+        if (field.kind == hw::Field::Kind::kAddress)
+          member = Translate(member, offset + field.dword * sizeof(uint32_t));
+      }
+    });
     status_.Update(hw::Pack(generation_, structure, {At<uint32_t>(offset), hw::DwordsOf<Structure>(generation_)}));
   }
 
@@ -122,7 +146,11 @@ class Recorder {
       return absl::ResourceExhaustedError("the GPU counts at most 2^32 - 1 work-groups in a dimension");
     }
     const uint64_t common_registers = std::max<uint64_t>(DivideRoundingUp(kernel_.needs.pushed_dwords.size(), 8), 1);
-    if (common_registers >= hw::kRegisterCount || launch_.argument_block.size() > kObjectBytes / 4) {
+    const uint64_t id_registers = kernel_.needs.local_id_dimensions * IdsPerDimension() * 2 / kRegisterBytes;
+    // The CURBE would put common data before the ids, so there each thread has a copy.
+    const uint64_t copied_registers = generation_.has_indirect_payload ? 0 : common_registers;
+    if (common_registers >= hw::kRegisterCount || threads * (id_registers + copied_registers) > kUrbEntryRegisters ||
+        launch_.argument_block.size() > kObjectBytes / 4) {
       return absl::ResourceExhaustedError("the kernel's arguments are too large");
     }
     group_size_ = size;
@@ -133,12 +161,51 @@ class Recorder {
     descriptor_.kernel_sets_denormals = true;
     descriptor_.barrier = kernel_.needs.uses_barrier;
     descriptor_.SetLocalMemoryBytes(generation_, launch_.local_bytes);
-    descriptor_.cross_thread_registers = common_registers;
-    descriptor_.per_thread_registers = kernel_.needs.local_id_dimensions * IdsPerDimension() * 2 / kRegisterBytes;
+    descriptor_.cross_thread_registers = common_registers - copied_registers;
+    descriptor_.per_thread_registers = id_registers + copied_registers;
     return absl::OkStatus();
   }
 
   uint32_t IdsPerDimension() const { return std::max(kernel_.simd_width, kRegisterBytes / 2); }
+
+  bool IsPointerAt(uint32_t offset) const { return std::ranges::count(kernel_.pointer_offsets, offset) > 0; }
+
+  // The high half of a relocated address is zero.
+  uint32_t HalfOfAddress(uint64_t address, bool is_high, uint32_t offset) {
+    if (!is_high) return Translate(address, offset);
+    return generation_.needs_relocations ? 0 : address >> 32;
+  }
+
+  // What an entry of GenKernel::pushed_dwords stands for, when written at `offset`.
+  uint32_t PushedValue(uint32_t dword, uint32_t offset) {
+    if (dword >= GenKernel::kConstantsAddressLow) return HalfOfAddress(kernel_.constants_address, dword % 2, offset);
+    if (dword >= GenKernel::kImageIsBound)
+      return ImageOf(kernel_.needs.surfaces[dword - GenKernel::kImageIsBound]).has_value();
+    if (dword >= GenKernel::kLiteral) return kernel_.needs.literals[dword - GenKernel::kLiteral];
+    if (const uint32_t pair = dword / 2 * sizeof(uint64_t); generation_.needs_relocations && IsPointerAt(pair)) {
+      return HalfOfAddress(ArgumentAt<uint64_t>(pair), dword % 2, offset);
+    }
+    uint32_t value = 0;
+    const std::span<const std::byte> rest = launch_.argument_block.subspan(dword * sizeof(uint32_t));
+    std::memcpy(&value, rest.data(), std::min(rest.size(), sizeof value));
+    return value;
+  }
+
+  void WritePushed(uint32_t offset) {
+    for (const uint32_t dword : kernel_.needs.pushed_dwords) {
+      *At<uint32_t>(offset) = PushedValue(dword, offset);
+      offset += sizeof(uint32_t);
+    }
+  }
+
+  uint32_t WriteArgumentBlock() {
+    const uint32_t start = Reserve(launch_.argument_block.size());
+    std::ranges::copy(launch_.argument_block, At<std::byte>(start));
+    for (const uint32_t offset : kernel_.pointer_offsets) {
+      *At<uint64_t>(start + offset) = Translate(ArgumentAt<uint64_t>(offset), start + offset);
+    }
+    return start;
+  }
 
   void WritePayload() {
     const uint32_t common_bytes = descriptor_.cross_thread_registers * kRegisterBytes;
@@ -146,19 +213,13 @@ class Recorder {
     walker_.payload_bytes = RoundUp(common_bytes + descriptor_.threads * own_bytes, kStateAlignment);
     walker_.payload_offset = Reserve(walker_.payload_bytes);
 
-    uint32_t* pushed = At<uint32_t>(walker_.payload_offset);
-    for (const uint32_t dword : kernel_.needs.pushed_dwords) {
-      if (dword >= GenKernel::kConstantsAddressLow) {
-        *pushed++ = kernel_.constants_address >> (dword == GenKernel::kConstantsAddressLow ? 0 : 32);
-      } else if (dword >= GenKernel::kImageIsBound) {
-        *pushed++ = ImageOf(kernel_.needs.surfaces[dword - GenKernel::kImageIsBound]).has_value();
-      } else if (dword >= GenKernel::kLiteral) {
-        *pushed++ = kernel_.needs.literals[dword - GenKernel::kLiteral];
-      } else {
-        const std::span<const std::byte> rest = launch_.argument_block.subspan(dword * sizeof(uint32_t));
-        std::memcpy(pushed++, rest.data(), std::min(rest.size(), sizeof(uint32_t)));
-      }
+    if (common_bytes > 0) {
+      WritePushed(walker_.payload_offset);
+    } else {
+      const uint32_t first = walker_.payload_offset + kernel_.needs.local_id_dimensions * IdsPerDimension() * 2;
+      for (uint32_t thread = 0; thread < descriptor_.threads; ++thread) WritePushed(first + thread * own_bytes);
     }
+
     uint64_t run = 1;  // How many work-items in a row have the same id in this dimension.
     for (uint32_t dimension = 0; dimension < kernel_.needs.local_id_dimensions; run *= group_size_[dimension++]) {
       uint16_t* ids = At<uint16_t>(walker_.payload_offset + common_bytes) + dimension * IdsPerDimension();
@@ -182,17 +243,21 @@ class Recorder {
   // A buffer's surface reaches to the end of its object, so an overrun harms no other.
   hw::SurfaceState StateOf(const GenSurface& surface) {
     if (surface.kind == GenSurface::Kind::kImage) return ImageOf(surface).value_or(hw::SurfaceState());
+    hw::SurfaceState state = {.type = hw::SurfaceState::Type::kBuffer};
+    if (surface.kind == GenSurface::Kind::kFlat) {
+      state.SetBufferElements(generation_.max_buffer_surface_bytes);
+      return state;
+    }
     uint64_t address = kernel_.constants_address;
     if (surface.kind == GenSurface::Kind::kArgument) {
       address = ArgumentAt<uint64_t>(kernel_.arguments[surface.argument].offset);
     } else if (surface.kind == GenSurface::Kind::kArgumentBlock) {
-      if (arguments_at_ == 0) arguments_at_ = Reserve(launch_.argument_block.size());
-      std::ranges::copy(launch_.argument_block, At<std::byte>(arguments_at_));
+      if (arguments_at_ == 0) arguments_at_ = WriteArgumentBlock();
       address = object_.pinned().address + arguments_at_;
     }
     const std::optional<Pinned> object = gpu_.ObjectAt(address);
     if (!object) return {};
-    hw::SurfaceState state = {.type = hw::SurfaceState::Type::kBuffer, .address = address};
+    state.address = address;
     state.SetBufferElements(std::min(object->End() - address, kSmallBufferBytes));
     if (object->is_compressed && HasCompression(compressed_, surface.argument))
       state.auxiliary_mode = kLosslessCompression;
@@ -225,17 +290,17 @@ class Recorder {
     const hw::PipeControl flush = {.flush_data_cache = true, .stall = true};
     const hw::PipeControl invalidate = {.invalidate_state_cache = true,
                                         .invalidate_constant_cache = true,
+                                        .flush_data_cache = true,
                                         .invalidate_texture_cache = true,
-                                        .invalidate_instruction_cache = true};
+                                        .invalidate_instruction_cache = true,
+                                        .stall = true};
     const Heap own = {true, object_.pinned().address, true, kObjectBytes};
     const Pinned& code = kernel_.object->pinned();
     Emit(flush);
     for (const auto [offset, value] : generation_.l3_partition) Emit(hw::LoadRegisterImmediate{offset, value});
     if (generation_.workarounds.base_addresses_need_3d) Emit(hw::PipelineSelect{hw::PipelineSelect::Pipeline::k3d});
     Emit(hw::StateBaseAddress{
-        .general = scratch ? Heap{true, scratch->address - kScratchOffset, true,
-                                  static_cast<uint32_t>(scratch->bytes + kScratchOffset)}
-                           : Heap{true, 0, true, 0},
+        .general = GeneralHeap(scratch),
         .surface = {true, own.base},
         .dynamic = own,
         .indirect = own,
@@ -244,17 +309,33 @@ class Recorder {
     Emit(invalidate);
     Emit(hw::PipelineSelect());
     Emit(flush);
-    Emit(hw::MediaVfeState{
-        .scratch_bytes = kernel_.scratch_bytes,
-        .scratch_offset = scratch ? kScratchOffset : 0,
-        .urb_entries = 1,
-        .max_threads = gpu_.eus() * gpu_.product().threads_per_eu,
-        .urb_entry_registers = kUrbEntryRegisters,
-    });
+    Emit(FrontEnd(scratch));
+  }
+
+  // With relocations it is all of memory, so that private pointers are addresses like any other.
+  hw::StateBaseAddress::Heap GeneralHeap(const Pinned* scratch) const {
+    if (generation_.needs_relocations) return {true, 0, true, 0xfffff000};
+    if (scratch == nullptr) return {true, 0, true, 0};
+    return {true, scratch->address - kScratchOffset, true, static_cast<uint32_t>(scratch->bytes + kScratchOffset)};
+  }
+
+  hw::MediaVfeState FrontEnd(const Pinned* scratch) const {
+    hw::MediaVfeState state = {
+        .scratch_bytes = std::min(kernel_.scratch_bytes, hw::MediaVfeState::MaxScratchBytes(generation_)),
+        .scratch_offset = scratch ? scratch->address - GeneralHeap(scratch).base : 0,
+        .max_threads = gpu_.eus() * gpu_.product().threads_per_eu};
+    if (generation_.has_indirect_payload) {
+      state.urb_entries = 1;
+      state.urb_entry_registers = kUrbEntryRegisters;
+    } else {
+      state.curbe_registers = walker_.payload_bytes / kRegisterBytes;
+    }
+    return state;
   }
 
   void EmitWrite(hw::PipeControl::Write write, uint32_t offset) {
     Emit(hw::PipeControl{.flush_data_cache = true,
+                         .flush_render_cache = generation_.id == hw::GenerationId::kGen7,  // Its typed writes go there.
                          .stall = true,
                          .write = write,
                          .address = object_.pinned().address + kReportAt + offset,
@@ -267,6 +348,7 @@ class Recorder {
   const hal::Launch& launch_;
   const CompressedSurfaces compressed_;
   const LoadedKernel& kernel_;
+  Relocations& relocations_;
 
   Extent group_size_ = {};
   hw::InterfaceDescriptor descriptor_;
@@ -279,9 +361,13 @@ class Recorder {
 
 }  // namespace
 
-// Threads are numbered as if a slice had at least four subslices and an EU eight threads.
+// Threads are numbered with gaps, as if an EU had eight and no subslice or EU were left out.
 uint64_t ScratchBytes(const hw::Product& product, uint32_t bytes_per_thread) {
-  return uint64_t{bytes_per_thread} * std::max(product.subslices, 4 * product.slices) * product.eus_per_subslice * 8;
+  using enum hw::GenerationId;
+  const hw::GenerationId id = product.generation->id;
+  const uint32_t subslices =
+      id < kGen8 ? product.subslices : std::max(product.subslices, id == kGen11 ? 8 : 4 * product.slices);
+  return uint64_t{bytes_per_thread} * subslices * std::bit_ceil(std::max(product.eus_per_subslice, 8U)) * 8;
 }
 
 absl::StatusOr<Batch> Batch::Create(Gpu& gpu) {
@@ -299,7 +385,7 @@ std::vector<Pinned> ObjectsOf(const Gpu& gpu, const hal::Launch& launch) {
     std::memcpy(&pointer, &launch.argument_block[offset], sizeof pointer);
     add(pointer);
   }
-  if (launch.header.printf_buffer != 0) add(launch.header.printf_buffer);
+
   std::ranges::for_each(launch.indirect_addresses, add);
   std::ranges::sort(objects, {}, &Pinned::handle);
   objects.erase(std::ranges::unique(objects, {}, &Pinned::handle).begin(), objects.end());
@@ -309,19 +395,29 @@ std::vector<Pinned> ObjectsOf(const Gpu& gpu, const hal::Launch& launch) {
 absl::Status Batch::Record(const hal::Launch& launch, CompressedSurfaces compressed, const Pinned* scratch,
                            bool is_timed) {
   ReportIn(*object_).done = 0;
-  ASSIGN_OR_RETURN(command_bytes_, Recorder(*gpu_, *object_, launch, compressed).Record(scratch, is_timed));
+  relocations_.clear();
+  ASSIGN_OR_RETURN(command_bytes_,
+                   Recorder(*gpu_, *object_, launch, compressed, relocations_).Record(scratch, is_timed));
 
   objects_.clear();
-  // The streams order their own work, so the kernel's implicit fences would only hold other streams up.
-  const auto use = [&](const Pinned& object) {
-    objects_.push_back({.handle = object.handle,
-                        .offset = drm::CanonicalAddress(object.address),
-                        .flags = EXEC_OBJECT_PINNED | EXEC_OBJECT_SUPPORTS_48B_ADDRESS | EXEC_OBJECT_ASYNC});
+  const auto use = [&](const Pinned& object, std::span<drm_i915_gem_relocation_entry> relocations = {}) {
+    // The streams order their own work, so the kernel's implicit fences would only hold other streams up.
+    drm_i915_gem_exec_object2& entry =
+        objects_.emplace_back(drm_i915_gem_exec_object2{.handle = object.handle, .flags = EXEC_OBJECT_ASYNC});
+    if (object.moves) {
+      entry.relocation_count = relocations.size();
+      entry.relocs_ptr = reinterpret_cast<uintptr_t>(relocations.data());
+    } else {
+      entry.offset = drm::CanonicalAddress(object.address);
+      entry.flags |= EXEC_OBJECT_PINNED | EXEC_OBJECT_SUPPORTS_48B_ADDRESS;
+    }
   };
+  const auto& kernel = static_cast<const LoadedKernel&>(*launch.kernel);
+  kernel_relocations_ = kernel.relocations;
   std::ranges::for_each(ObjectsOf(*gpu_, launch), use);
   if (scratch) use(*scratch);
-  use(static_cast<const LoadedKernel&>(*launch.kernel).object->pinned());
-  use(object_->pinned());  // The batch comes last.
+  use(kernel.object->pinned(), kernel_relocations_);
+  use(object_->pinned(), relocations_);  // The batch comes last.
   return absl::OkStatus();
 }
 
@@ -329,7 +425,8 @@ absl::Status Batch::Submit(uint32_t context) {
   drm_i915_gem_execbuffer2 request = {.buffers_ptr = reinterpret_cast<uintptr_t>(objects_.data()),
                                       .buffer_count = static_cast<uint32_t>(objects_.size()),
                                       .batch_len = command_bytes_,
-                                      .flags = I915_EXEC_RENDER | I915_EXEC_NO_RELOC};
+                                      .flags = I915_EXEC_RENDER};
+  if (relocations_.empty()) request.flags |= I915_EXEC_NO_RELOC;
   i915_execbuffer2_set_context_id(request, context);
   return gpu_->Call("to run a kernel", DRM_IOCTL_I915_GEM_EXECBUFFER2, &request);
 }

@@ -39,6 +39,8 @@ class Batch {
   Gpu* gpu_;
   std::unique_ptr<Gpu::Object> object_;
   std::vector<drm_i915_gem_exec_object2> objects_;
+  std::vector<drm_i915_gem_relocation_entry> relocations_;
+  std::vector<drm_i915_gem_relocation_entry> kernel_relocations_;  // A copy, since i915 writes to them.
   uint32_t command_bytes_ = 0;
 };
 

@@ -56,7 +56,11 @@ std::array<uint8_t, 16> UuidOf(const Gpu& gpu, bool is_simulated) {
 hal::DeviceInfo Describe(const Gpu& gpu, TargetInfo target, bool is_simulated) {
   const hw::Product& product = gpu.product();
   const hw::Generation& generation = *product.generation;
-  const uint64_t memory_bytes = os::DescribeHostMachine().memory_bytes;
+  // An eighth of the address space is left for batches, scratch and other programs.
+  const uint64_t memory_bytes =
+      std::min(os::DescribeHostMachine().memory_bytes, uint64_t{7} << (generation.address_bits - 3));
+  // Compiled code suits every part that shares the product's name, but the smallest hold fewer threads.
+  target.max_work_group_size = std::min(target.max_work_group_size, product.MaxWorkGroupSize());
   const uint64_t group_size = target.max_work_group_size;
   return {
       .target = std::move(target),
@@ -73,7 +77,9 @@ hal::DeviceInfo Describe(const Gpu& gpu, TargetInfo target, bool is_simulated) {
       .cache_bytes = uint64_t{product.l3_kib} << 10,
       .cache_line_bytes = generation.cache_line_bytes,
       .shares_host_memory = true,
+      .moves_memory = generation.needs_relocations,
       .has_dedicated_local_memory = true,
+      .flushes_float_denormals = !generation.has_float_denormals,
       .image_limits = {generation.max_image_2d_size, generation.max_image_3d_size, generation.max_image_array_size}};
 }
 
@@ -92,6 +98,12 @@ class GenDevice final : public hal::Device {
     const bool is_compressed = compression_ && bytes < kSmallBufferBytes - os::kPageBytes;
     ASSIGN_OR_RETURN(std::unique_ptr<Gpu::Object> object, gpu_->Allocate(bytes, is_compressed));
     return std::make_unique<GenMemory>(std::move(object), engines_, is_compressed ? &*compression_ : nullptr);
+  }
+
+  absl::StatusOr<std::unique_ptr<hal::Memory>> AllocateImmovable(uint64_t bytes) override {
+    if (!info_.moves_memory) return Allocate(bytes);
+    ASSIGN_OR_RETURN(std::unique_ptr<Gpu::Object> object, gpu_->AllocateLow(bytes));
+    return std::make_unique<GenMemory>(std::move(object), engines_);
   }
 
   std::unique_ptr<hal::Memory> Import(std::span<std::byte> host) override {

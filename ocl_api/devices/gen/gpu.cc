@@ -17,7 +17,7 @@ absl::StatusOr<std::unique_ptr<Gpu>> Gpu::Create(std::unique_ptr<drm::I915> node
   if (gpu->Parameter(I915_PARAM_HAS_EXEC_SOFTPIN).value_or(0) == 0) {
     return absl::FailedPreconditionError("this kernel's i915 cannot soft-pin");
   }
-  ASSIGN_OR_RETURN(gpu->eus_, gpu->Parameter(I915_PARAM_EU_TOTAL));
+  gpu->eus_ = gpu->Parameter(I915_PARAM_EU_TOTAL).value_or(gpu->product_->Eus());  // i915 does not count Gen7's.
   ASSIGN_OR_RETURN(gpu->timestamp_hz_, gpu->Parameter(I915_PARAM_CS_TIMESTAMP_FREQUENCY));
   return gpu;
 }
@@ -45,8 +45,8 @@ absl::StatusOr<int> Gpu::Parameter(int number) const {
   return value;
 }
 
-absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Pin(std::span<std::byte> host, os::Mapping pages,
-                                                      bool is_compressed) {
+absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Pin(std::span<std::byte> host, os::Mapping pages, bool is_compressed,
+                                                      bool is_low) {
   drm_i915_gem_userptr request = {.user_ptr = reinterpret_cast<uintptr_t>(host.data()), .user_size = host.size()};
   const std::lock_guard lock(mutex_);
   const auto next = objects_.upper_bound(request.user_ptr);
@@ -54,7 +54,8 @@ absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Pin(std::span<std::byte> host,
     return absl::AlreadyExistsError("the pages belong to another buffer");
   }
   RETURN_IF_ERROR(Call("to take host memory", DRM_IOCTL_I915_GEM_USERPTR, &request));
-  const Pinned pinned = {request.handle, request.user_ptr, request.user_size, is_compressed};
+  const Pinned pinned = {request.handle, request.user_ptr, request.user_size, is_compressed,
+                         product_->generation->needs_relocations && !is_low};
   objects_[pinned.End()] = pinned;
   return std::make_unique<Object>(*this, pinned, std::move(pages));
 }
@@ -64,6 +65,12 @@ absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Allocate(uint64_t bytes, bool 
                    bytes < os::kHugePageBytes ? os::Mapping::Create(bytes) : os::Mapping::CreateHuge(bytes));
   const std::span<std::byte> host(pages.data(), pages.size());
   return Pin(host, std::move(pages), is_compressed);
+}
+
+absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::AllocateLow(uint64_t bytes) {
+  ASSIGN_OR_RETURN(os::Mapping pages, os::Mapping::CreateLow(bytes));
+  const std::span<std::byte> host(pages.data(), pages.size());
+  return Pin(host, std::move(pages), /*is_compressed=*/false, /*is_low=*/true);
 }
 
 absl::StatusOr<std::unique_ptr<Gpu::Object>> Gpu::Import(std::span<std::byte> host) {

@@ -15,15 +15,22 @@
 
 namespace heddle::intel {
 
-// A buffer object as a submission names it. Every object is host memory, pinned at its host address, so a pointer means
-// the same to both sides.
+// A buffer object as a submission names it. Every object is host memory. If the GPU's addresses reach that far, it is
+// pinned at its host address, so a pointer means the same to both sides.
 struct Pinned {
   uint32_t handle = 0;
   uint64_t address = 0;
   uint64_t bytes = 0;
   bool is_compressed = false;  // Between launches; see compression.h.
+  bool moves = false;          // The kernel places it for each submission, and batches have `address` relocated.
 
   uint64_t End() const { return address + bytes; }
+
+  // Has the kernel write this object's address plus `delta` at `offset` of another. No object is ever at the presumed
+  // address, so it always does.
+  drm_i915_gem_relocation_entry RelocationAt(uint64_t offset, uint32_t delta) const {
+    return {handle, delta, offset, ~uint64_t{0}, I915_GEM_DOMAIN_RENDER};
+  }
 };
 
 // One open GPU and its buffer objects.
@@ -63,6 +70,8 @@ class Gpu {
 
   // Zeroed, in whole pages.
   absl::StatusOr<std::unique_ptr<Object>> Allocate(uint64_t bytes, bool is_compressed = false);
+  // Likewise, at an address that even a small address space has, so that it never moves.
+  absl::StatusOr<std::unique_ptr<Object>> AllocateLow(uint64_t bytes);
   // Fails unless `host` is whole pages that no other object has.
   absl::StatusOr<std::unique_ptr<Object>> Import(std::span<std::byte> host);
   std::optional<Pinned> ObjectAt(uint64_t address) const;
@@ -71,7 +80,8 @@ class Gpu {
   explicit Gpu(std::unique_ptr<drm::I915> node) : node_(std::move(node)) {}
 
   absl::StatusOr<int> Parameter(int number) const;
-  absl::StatusOr<std::unique_ptr<Object>> Pin(std::span<std::byte> host, os::Mapping pages, bool is_compressed = false);
+  absl::StatusOr<std::unique_ptr<Object>> Pin(std::span<std::byte> host, os::Mapping pages, bool is_compressed = false,
+                                              bool is_low = false);
 
   std::unique_ptr<drm::I915> node_;
   const hw::Product* product_ = nullptr;

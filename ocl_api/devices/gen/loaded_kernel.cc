@@ -72,6 +72,7 @@ absl::StatusOr<std::unique_ptr<LoadedKernel>> LoadedKernel::Load(Gpu& gpu, const
   if (code.private_bytes > 0)
     kernel->scratch_bytes = hw::MediaVfeState::RoundScratchBytes(generation, code.private_bytes);
   kernel->arguments = abi.arguments;
+  kernel->pointer_offsets = {offsetof(LaunchHeader, printf_buffer)};
   for (const KernelArgument& argument : abi.arguments) {
     if (IsPointer(argument)) kernel->pointer_offsets.push_back(argument.offset);
   }
@@ -87,6 +88,11 @@ absl::StatusOr<std::unique_ptr<LoadedKernel>> LoadedKernel::Load(Gpu& gpu, const
   for (const uint32_t offset : kernel->needs.constant_pointers) {
     uint64_t pointer = 0;
     std::memcpy(&pointer, data + constants_at + offset, sizeof pointer);
+    if (generation.needs_relocations) {
+      kernel->relocations.push_back(
+          kernel->object->pinned().RelocationAt(constants_at + offset, constants_at + pointer));
+      continue;
+    }
     pointer += kernel->constants_address;
     std::memcpy(data + constants_at + offset, &pointer, sizeof pointer);
   }
