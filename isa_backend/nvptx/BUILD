@@ -30,6 +30,7 @@ cc_library(
         ":memory_rules",
         ":place_items",
         ":share_addresses",
+        ":targets",
         ":unroll_loops",
         ":widen_accesses",
         "//isa_backend/abi:kernel_code",
@@ -178,6 +179,7 @@ cc_library(
     hdrs = ["targets.h"],
     deps = [
         ":layout",
+        "//isa_backend/abi:cuda_entry",
         "//isa_backend/abi:target_info",
         "//isa_backend/builtins:features",
     ],

@@ -10,6 +10,7 @@
 #include "isa_backend/nvptx/merge/merge_items.h"
 #include "isa_backend/nvptx/place_items.h"
 #include "isa_backend/nvptx/share_addresses.h"
+#include "isa_backend/nvptx/targets.h"
 #include "isa_backend/nvptx/unroll_loops.h"
 #include "isa_backend/nvptx/widen_accesses.h"
 #include "isa_backend/transforms/validate.h"
@@ -87,7 +88,8 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequ
   KernelCode code = {.simd_width = kWarpThreads, .max_units_per_block = layout.max_units_per_block};
   if (!layout.has_groups) code.tile = layout.UnitShape();
   if (layout.threads) code.threads_per_unit = Volume(*layout.threads);
-  ASSIGN_OR_RETURN(code.image, Emit(module, request.target, options.emits_llvm));
+  ASSIGN_OR_RETURN(
+      code.image, Emit(module, ForArgumentBlock(request.target, request.abi.argument_block_bytes), options.emits_llvm));
   return code;
 }
 

@@ -1,5 +1,6 @@
 #include "isa_backend/nvptx/targets.h"
 
+#include "isa_backend/abi/cuda_entry.h"
 #include "isa_backend/builtins/features.h"
 #include "isa_backend/nvptx/layout.h"
 
@@ -46,6 +47,14 @@ std::vector<std::string> TargetNames() {
   std::vector<std::string> names;
   for (const Processor& processor : kProcessors) names.emplace_back(processor.name);
   return names;
+}
+
+TargetInfo ForArgumentBlock(TargetInfo target, uint64_t bytes) {
+  // Earlier versions have 4 KiB for parameters, which many images exceed.
+  constexpr uint64_t kMaxBytesBeforePtx81 = 4096 - sizeof(CudaGridSlice);
+  if (bytes > kMaxBytesBeforePtx81)
+    target.processor_features = std::max<std::string>(target.processor_features, "+ptx81");
+  return target;
 }
 
 std::optional<TargetInfo> FindTarget(std::string_view name) {

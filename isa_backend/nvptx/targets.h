@@ -12,4 +12,7 @@ namespace heddle::nvptx {
 std::vector<std::string> TargetNames();
 std::optional<TargetInfo> FindTarget(std::string_view name);
 
+// With a PTX version that allows so large a kernel parameter.
+TargetInfo ForArgumentBlock(TargetInfo target, uint64_t bytes);
+
 }  // namespace heddle::nvptx
