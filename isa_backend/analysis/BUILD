@@ -7,7 +7,7 @@ cc_library(
     srcs = ["access_groups.cc"],
     hdrs = ["access_groups.h"],
     deps = [
-        ":address_form",
+        ":memory_access",
         "@llvm",
     ],
 )
@@ -36,6 +36,16 @@ cc_library(
     hdrs = ["divergence.h"],
     deps = [
         ":block_order",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "memory_access",
+    srcs = ["memory_access.cc"],
+    hdrs = ["memory_access.h"],
+    deps = [
+        ":address_form",
         "@llvm",
     ],
 )

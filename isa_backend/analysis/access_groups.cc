@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <list>
 
-#include "isa_backend/analysis/address_form.h"
+#include "isa_backend/analysis/memory_access.h"
 #include "llvm/IR/Instructions.h"
 
 namespace heddle::analysis {
@@ -16,11 +16,7 @@ constexpr size_t kMaxWritesPassed = 32;
 // Twice the largest vector type. Anything further apart is not one record.
 constexpr int64_t kMaxDistance = 256;
 
-struct Access {
-  llvm::Instruction* instruction;
-  AddressForm form;
-  unsigned bytes;
-};
+using Access = MemoryAccess;
 
 struct OpenGroup {
   std::vector<Access> accesses;
@@ -60,14 +56,7 @@ class Grouper {
 
  private:
   bool Overlaps(const Access& access, llvm::ArrayRef<Access> others) {
-    return llvm::any_of(others, [&](const Access& other) {
-      if (!access.form.DiffersByConstant(other.form)) {
-        return !aliases_.isNoAlias(llvm::MemoryLocation::get(access.instruction),
-                                   llvm::MemoryLocation::get(other.instruction));
-      }
-      const int64_t distance = access.form.displacement - other.form.displacement;
-      return distance < other.bytes && -distance < access.bytes;
-    });
+    return llvm::any_of(others, [&](const Access& other) { return access.MayOverlap(other, aliases_); });
   }
 
   bool Accepts(const OpenGroup& group, const Access& access) {
@@ -98,14 +87,10 @@ class Grouper {
 
 std::vector<AccessGroup> FindAccessGroups(llvm::BasicBlock& block, llvm::AAResults& aliases, bool small_buffers,
                                           llvm::function_ref<bool(llvm::Instruction&)> is_wanted) {
-  const llvm::DataLayout& layout = block.getDataLayout();
   Grouper grouper(aliases);
   for (llvm::Instruction& instruction : block) {
     if (IsPlainAccess(instruction)) {
-      grouper.Visit(
-          {&instruction, DecomposeAddress(llvm::getLoadStorePointerOperand(&instruction), layout, small_buffers),
-           static_cast<unsigned>(layout.getTypeStoreSize(llvm::getLoadStoreType(&instruction)))},
-          is_wanted(instruction));
+      grouper.Visit({instruction, small_buffers}, is_wanted(instruction));
     } else if (instruction.mayReadOrWriteMemory()) {
       grouper.CloseAll();
     }

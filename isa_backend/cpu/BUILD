@@ -10,13 +10,16 @@ cc_library(
         ":barrier_state",
         ":choose_layout",
         ":dissolve_groups",
+        ":give_way",
         ":kernel_traits",
         ":machine",
         ":private_memory",
         ":rewrite_ids",
         ":single_lane_stores",
+        ":targets",
         ":unit_loops",
         ":unroll_row_walks",
+        ":whole_vectors",
         ":widen_masks",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/cpu/vectoriser",
@@ -38,6 +41,7 @@ cc_library(
     srcs = ["barrier_state.cc"],
     hdrs = ["barrier_state.h"],
     deps = [
+        ":give_way",
         ":layout",
         ":private_memory",
         "//isa_backend/ir:address_space",
@@ -57,6 +61,7 @@ cc_library(
         ":kernel_traits",
         ":layout",
         ":targets",
+        ":whole_vectors",
         "//isa_backend/transforms:pipeline",
         "//platform/base:arithmetic",
         "//third_party:abseil",
@@ -83,6 +88,28 @@ cc_library(
         ":rewrite_ids",
         "//isa_backend/ir:primitives",
         "//isa_backend/transforms:pipeline",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "forward_stores",
+    srcs = ["forward_stores.cc"],
+    hdrs = ["forward_stores.h"],
+    deps = [
+        "//isa_backend/analysis:access_groups",
+        "//isa_backend/analysis:memory_access",
+        "//isa_backend/transforms:pass_runner",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "give_way",
+    srcs = ["give_way.cc"],
+    hdrs = ["give_way.h"],
+    deps = [
+        "//isa_backend/ir:primitives",
         "@llvm",
     ],
 )
@@ -184,6 +211,7 @@ cc_library(
     srcs = ["unroll_row_walks.cc"],
     hdrs = ["unroll_row_walks.h"],
     deps = [
+        ":forward_stores",
         ":layout",
         "//isa_backend/analysis:access_groups",
         "//isa_backend/analysis:address_form",
@@ -191,6 +219,19 @@ cc_library(
         "//isa_backend/transforms:expand_memory_intrinsics",
         "//isa_backend/transforms:pipeline",
         "//isa_backend/transforms:unroll",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "whole_vectors",
+    srcs = ["whole_vectors.cc"],
+    hdrs = ["whole_vectors.h"],
+    deps = [
+        ":machine",
+        "//isa_backend/analysis:access_groups",
+        "//isa_backend/transforms:pipeline",
+        "//isa_backend/transforms:scalarise",
         "@llvm",
     ],
 )

@@ -3,14 +3,17 @@
 #include "isa_backend/cpu/barrier_state.h"
 #include "isa_backend/cpu/choose_layout.h"
 #include "isa_backend/cpu/dissolve_groups.h"
+#include "isa_backend/cpu/give_way.h"
 #include "isa_backend/cpu/kernel_traits.h"
 #include "isa_backend/cpu/machine.h"
 #include "isa_backend/cpu/private_memory.h"
 #include "isa_backend/cpu/rewrite_ids.h"
 #include "isa_backend/cpu/single_lane_stores.h"
+#include "isa_backend/cpu/targets.h"
 #include "isa_backend/cpu/unit_loops.h"
 #include "isa_backend/cpu/unroll_row_walks.h"
 #include "isa_backend/cpu/vectoriser/vectoriser.h"
+#include "isa_backend/cpu/whole_vectors.h"
 #include "isa_backend/cpu/widen_masks.h"
 #include "isa_backend/transforms/bind_arguments.h"
 #include "isa_backend/transforms/canonicalise_flow.h"
@@ -35,7 +38,13 @@ absl::StatusOr<llvm::Function*> PrepareScalarKernel(llvm::Module& module, const 
                                                     PassRunner& passes) {
   ASSIGN_OR_RETURN(llvm::Function * kernel, transforms::FlattenKernel(module, request, passes));
   if (DissolveSmallGroups(*kernel, request)) Specialise(*kernel, request);
-  RETURN_IF_ERROR(transforms::OptimiseKernel(*kernel, passes));
+  if (request.assumptions.tuning == kWholeVectors) {
+    if (!UsesVectorTypes(*kernel)) return NoSuchTuning();
+    transforms::OptimiseKeepingVectors(*kernel, passes);
+    RejoinElements(*kernel, request.target);
+  } else {
+    RETURN_IF_ERROR(transforms::OptimiseKernel(*kernel, passes));
+  }
   transforms::CanonicaliseFlow(*kernel, passes);
   return kernel;
 }
@@ -43,6 +52,7 @@ absl::StatusOr<llvm::Function*> PrepareScalarKernel(llvm::Module& module, const 
 absl::StatusOr<Layout> LayOut(llvm::Function& kernel, const KernelRequest& request, const BackendOptions& options,
                               PassRunner& passes) {
   const KernelTraits traits = FindTraits(kernel);
+  const bool gives_way = traits.uses_sub_groups && GiveWayWhilePolling(kernel);
   if (traits.uses_sub_groups) {
     LowerSubGroupIds(kernel, SimplestLayout(request, traits));
     Specialise(kernel, request);
@@ -50,9 +60,11 @@ absl::StatusOr<Layout> LayOut(llvm::Function& kernel, const KernelRequest& reque
   ASSIGN_OR_RETURN(const Layout layout, ChooseLanes(kernel, request, traits));
   if (layout.lanes > 1) UnrollRowWalks(kernel, layout, request.assumptions, passes);
   // After unrolling, which makes neighbours, and after the last instcombine, which would widen again.
-  transforms::PackNarrowAccesses(kernel, passes, request.assumptions.small_buffers);
+  if (request.assumptions.tuning != kWholeVectors)
+    transforms::PackNarrowAccesses(kernel, passes, request.assumptions.small_buffers);
   transforms::NarrowIntegers(kernel);
-  return ChooseParts(kernel, request, layout, options.parts);
+  // Parts run in lock step, so one could not give way to another.
+  return ChooseParts(kernel, request, layout, gives_way ? 1 : options.parts);
 }
 
 absl::StatusOr<llvm::Function*> VectoriseKernel(llvm::Function& kernel, const Layout& layout,

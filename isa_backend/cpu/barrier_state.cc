@@ -1,5 +1,6 @@
 #include "isa_backend/cpu/barrier_state.h"
 
+#include "isa_backend/cpu/give_way.h"
 #include "isa_backend/ir/address_space.h"
 #include "isa_backend/ir/primitives.h"
 #include "isa_backend/transforms/canonicalise_flow.h"
@@ -49,8 +50,9 @@ class StateSaver {
         shapes_(order_, {2, 1}, [&](Primitive primitive, const llvm::CallInst& call) {
           return ShapeAcrossSteps(layout, primitive, call);
         }) {
-    barriers.in_unison =
-        llvm::all_of(resumptions_, [&](const BasicBlock* block) { return shapes_.divergence().IsConvergent(block); });
+    barriers.in_unison = barriers.after_giving_way.empty() && llvm::all_of(resumptions_, [&](const BasicBlock* block) {
+                           return shapes_.divergence().IsConvergent(block);
+                         });
     for (const BasicBlock* resumption : barriers.resumptions) lead_ins_[resumption] = BlocksLeadingTo(resumption);
   }
 
@@ -185,6 +187,8 @@ Barriers SaveStateAtBarriers(llvm::Function& step, const Layout& layout, Private
   }
   for (Instruction* barrier : FindBarriers(step)) {
     if (must_wait) barriers.resumptions.push_back(barrier->getParent()->splitBasicBlock(barrier));
+    const auto* operand = llvm::dyn_cast<llvm::ConstantInt>(barrier->getOperand(0));
+    if (must_wait && operand && operand->equalsInt(kGiveWay)) barriers.after_giving_way.insert(barrier->getParent());
     barrier->eraseFromParent();
   }
   if (must_wait) StateSaver(step, layout, memory, barriers).Run();

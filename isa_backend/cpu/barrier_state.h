@@ -6,6 +6,7 @@
 #include "isa_backend/cpu/private_memory.h"
 #include "isa_backend/transforms/pass_runner.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Function.h"
 
 namespace heddle::cpu {
@@ -14,6 +15,8 @@ namespace heddle::cpu {
 struct Barriers {
   // For each barrier, the block that follows it. The one edge into that block is the barrier, and no value crosses it.
   std::vector<llvm::BasicBlock*> resumptions;
+  // Those of them that follow a call to give way, and no real barrier.
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 2> after_giving_way;
   // All steps are known to reach the same barrier next, or all return.
   bool in_unison = true;
   // Variables for values that are the same in every step. A resumption reads a key, which must first be given the

@@ -6,6 +6,7 @@
 
 #include "isa_backend/cpu/cost_model.h"
 #include "isa_backend/cpu/targets.h"
+#include "isa_backend/cpu/whole_vectors.h"
 #include "platform/base/arithmetic.h"
 
 namespace heddle::cpu {
@@ -27,11 +28,8 @@ constexpr unsigned kReservedRegisters = 4;
 // With the local size unknown, KernelCode can state the need for private memory only for the simplest layout.
 bool IsFixed(const Layout& layout) { return layout.has_groups && !layout.extent; }
 
-absl::Status NoSuchTuning() { return absl::NotFoundError("the tuning does not apply"); }
-
-unsigned LanesFor(const TargetInfo& target, const Layout& layout, unsigned dimension) {
-  const uint64_t native = target.vector_bits / 32;
-  return layout.extent ? std::min(native, std::bit_ceil((*layout.extent)[dimension])) : native;
+unsigned LanesFor(uint64_t most, const Layout& layout, unsigned dimension) {
+  return layout.extent ? std::min(most, std::bit_ceil((*layout.extent)[dimension])) : most;
 }
 
 // The share of a step's work-items that exist.
@@ -51,14 +49,14 @@ class Chooser {
   Chooser(llvm::Function& kernel, const transforms::KernelRequest& request)
       : kernel_(kernel), request_(request), order_(kernel) {}
 
-  Layout WithBestLanes(const Layout& simplest) const {
+  Layout WithBestLanes(const Layout& simplest, unsigned most) const {
     if (request_.assumptions.work_dim < 2) return simplest;
     Layout best = simplest;
     double best_cost = CostPerItem(simplest) / kRequiredGain;
     for (unsigned dimension = 1; dimension < request_.assumptions.work_dim; ++dimension) {
       Layout candidate = simplest;
       candidate.lane_dimension = candidate.part_dimension = dimension;
-      candidate.lanes = LanesFor(request_.target, simplest, dimension);
+      candidate.lanes = LanesFor(most, simplest, dimension);
       KeepIfCheaper(candidate, best, best_cost);
     }
     return best;
@@ -154,7 +152,7 @@ Layout SimplestLayout(const transforms::KernelRequest& request, const KernelTrai
     layout.is_flat = !layout.extent || (x % layout.lanes != 0 && y * z > 1);
     if (layout.is_flat && layout.extent) layout.extent = {x * y * z, 1, 1};
   } else {
-    layout.lanes = LanesFor(request.target, layout, 0);
+    layout.lanes = LanesFor(request.target.vector_bits / 32, layout, 0);
   }
   if (layout.extent) {
     layout.extent_multiple = PowerOfTwoFactors(*layout.extent);
@@ -168,8 +166,15 @@ absl::StatusOr<Layout> ChooseLanes(llvm::Function& kernel, const transforms::Ker
                                    const KernelTraits& traits) {
   Layout layout = SimplestLayout(request, traits);
   const bool has_choice = !IsFixed(layout) && !traits.uses_sub_groups;
+  unsigned most = request.target.vector_bits / 32;
+  if (request.assumptions.tuning == kWholeVectors) {
+    const std::optional<unsigned> lanes = LanesForWholeVectors(kernel, request.target);
+    if (!has_choice || !lanes) return NoSuchTuning();
+    most = *lanes;
+    layout.lanes = LanesFor(most, layout, 0);
+  }
   const Chooser chooser(kernel, request);
-  if (has_choice) layout = chooser.WithBestLanes(layout);
+  if (has_choice) layout = chooser.WithBestLanes(layout, most);
 
   if (request.assumptions.tuning != kOneLane) return layout;
   if (!has_choice || layout.lanes == 1 || !chooser.VectorsMayLose(layout)) return NoSuchTuning();
@@ -189,7 +194,7 @@ absl::StatusOr<Layout> ChooseParts(llvm::Function& kernel, const transforms::Ker
       second = chooser.WithBestParts(layout, chooser.OtherParts(first.parts));
   }
   if (request.assumptions.tuning != kOtherParts) return first;
-  if (second.parts == first.parts) return NoSuchTuning();
+  if (forced_parts || second.parts == first.parts) return NoSuchTuning();
   return second;
 }
 

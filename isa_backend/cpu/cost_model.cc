@@ -87,7 +87,7 @@ unsigned EstimateRegisters(const analysis::BlockOrder& order, const analysis::Sh
     }
     // What the inner loops do not touch can wait in memory.
     if (!is_hot) continue;
-    const int bits = value->getType()->getScalarSizeInBits() * shapes.lock_step()[analysis::kLanes];
+    const int bits = value->getType()->getPrimitiveSizeInBits().getFixedValue() * shapes.lock_step()[analysis::kLanes];
     const int register_bits =
         value->getType()->isIntegerTy(1) && target.vector_bits == 512 ? 0 : std::max<int>(bits, target.vector_bits);
     bit_changes[position] += register_bits;

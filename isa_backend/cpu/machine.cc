@@ -24,12 +24,15 @@ std::unique_ptr<llvm::TargetMachine> CreateMachine(const TargetInfo& target) {
                                 llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default));
 }
 
+void PreferWidestVectors(llvm::Function& function) {
+  function.addFnAttr("prefer-vector-width", "512");
+  function.addFnAttr("min-legal-vector-width", "512");
+}
+
 void Retarget(llvm::Function& function, const llvm::TargetMachine& machine) {
   function.getParent()->setTargetTriple(machine.getTargetTriple());
   function.getParent()->setDataLayout(machine.createDataLayout());
-  // LLVM would otherwise split 512-bit vectors on Intel's processors.
-  function.addFnAttr("prefer-vector-width", "512");
-  function.addFnAttr("min-legal-vector-width", "512");
+  PreferWidestVectors(function);
 }
 
 absl::StatusOr<std::string> EmitCode(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {

@@ -13,6 +13,9 @@ namespace heddle::cpu {
 
 std::unique_ptr<llvm::TargetMachine> CreateMachine(const TargetInfo& target);
 
+// LLVM would otherwise split 512-bit vectors on Intel's processors.
+void PreferWidestVectors(llvm::Function& function);
+
 // x86 treats SPIR's address spaces as one, so little else has to change.
 void Retarget(llvm::Function& function, const llvm::TargetMachine& machine);
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "isa_backend/abi/target_info.h"
 
 namespace heddle::cpu {
@@ -13,7 +14,9 @@ namespace heddle::cpu {
 inline constexpr uint32_t kMaxWorkGroupSize = 1024;
 
 // The values of LaunchAssumptions::tuning. Estimates are rough, so the runtime races second choices against the first.
-enum Tuning : uint32_t { kByEstimate, kOtherParts, kOneLane, kTuningCount };
+enum Tuning : uint32_t { kByEstimate, kOtherParts, kOneLane, kWholeVectors, kTuningCount };
+
+inline absl::Status NoSuchTuning() { return absl::NotFoundError("the tuning does not apply"); }
 
 // "host", which is the processor that this runs on, and the levels of the x86-64 psABI.
 std::vector<std::string> TargetNames();

@@ -1,6 +1,7 @@
 // A region is the code from the kernel's start, or from a barrier, up to the next barriers. A pass is a loop over the
 // steps of a unit round a copy of one region, after which all go on to the same pass. Where the steps are not known to
 // be in unison, each notes where it stopped, and one pass that holds every region repeats until all have returned.
+// While some step has only given way, those at a barrier are held there.
 #include "isa_backend/cpu/unit_loops.h"
 
 #include <array>
@@ -84,6 +85,7 @@ class UnitLoopBuilder {
         variable.moveBefore(*builder_.GetInsertBlock(), builder_.GetInsertPoint());
     }
     next_pass_ = builder_.CreateAlloca(builder_.getInt32Ty());
+    gave_way_ = builder_.CreateAlloca(builder_.getInt1Ty());
     if (!barriers_.in_unison)
       stops_ = builder_.CreateAlloca(
           llvm::ArrayType::get(builder_.getInt32Ty(), layout_.StepsPerUnit().value_or(kMaxWorkGroupSize)));
@@ -158,6 +160,8 @@ class UnitLoopBuilder {
       builder_.SetInsertPoint(start);
       if (pass != 0) PublishSharedValues(*region_starts_[pass]);
       builder_.CreateStore(builder_.getInt32(kReturned), next_pass_);
+      holds_barriers_ = builder_.CreateLoad(builder_.getInt1Ty(), gave_way_);
+      builder_.CreateStore(builder_.getFalse(), gave_way_);
       following_passes_.clear();
       may_return_ = !barriers_.in_unison;
       ForEachStep(2, builder_.getInt64(0), [&, pass = pass] { EmitPassBody(pass); });
@@ -193,10 +197,24 @@ class UnitLoopBuilder {
       llvm::SwitchInst* choice =
           builder_.CreateSwitch(builder_.CreateLoad(builder_.getInt32Ty(), StopOfStep()), step_done);
       for (unsigned region = 1; region < region_starts_.size(); ++region)
-        choice->addCase(builder_.getInt32(region), CopyRegion(region, step_done));
+        choice->addCase(builder_.getInt32(region), ResumeUnlessHeld(region, step_done));
     }
     step_done->moveAfter(&entry_->back());
     builder_.SetInsertPoint(step_done);
+  }
+
+  BasicBlock* ResumeUnlessHeld(unsigned region, BasicBlock* step_done) {
+    BasicBlock* resumed = CopyRegion(region, step_done);
+    if (barriers_.after_giving_way.empty() || barriers_.after_giving_way.contains(region_starts_[region]))
+      return resumed;
+    const llvm::IRBuilderBase::InsertPointGuard guard(builder_);
+    BasicBlock* test = NewBlock();
+    BasicBlock* held = NewBlock();
+    llvm::IRBuilder<>(test).CreateCondBr(holds_barriers_, held, resumed);
+    builder_.SetInsertPoint(held);
+    EmitStop(region);
+    builder_.CreateBr(step_done);
+    return test;
   }
 
   BasicBlock* CopyRegion(unsigned region, BasicBlock* step_done) {
@@ -234,6 +252,8 @@ class UnitLoopBuilder {
     if (next_region == kReturned) return;
     builder_.CreateStore(builder_.getInt32(PassOf(next_region)), next_pass_);
     following_passes_.insert(PassOf(next_region));
+    if (barriers_.after_giving_way.contains(region_starts_[next_region]))
+      builder_.CreateStore(builder_.getTrue(), gave_way_);
   }
 
   void ResolveIds(BasicBlock& block) {
@@ -284,12 +304,14 @@ class UnitLoopBuilder {
   llvm::IRBuilder<> builder_;
   llvm::Function* entry_ = nullptr;
   llvm::AllocaInst* next_pass_ = nullptr;
-  llvm::AllocaInst* stops_ = nullptr;  // For each step, its next region.
+  llvm::AllocaInst* gave_way_ = nullptr;  // Some step did, in this pass.
+  llvm::AllocaInst* stops_ = nullptr;     // For each step, its next region.
 
   // Of the loops being emitted.
   Triple unit_ = {};
   Triple local_id_ = {};
   Value* step_number_ = nullptr;
+  Value* holds_barriers_ = nullptr;
   llvm::SmallSetVector<unsigned, 4> following_passes_;
   bool may_return_ = false;
 };

@@ -6,6 +6,7 @@
 
 #include "isa_backend/analysis/access_groups.h"
 #include "isa_backend/analysis/address_form.h"
+#include "isa_backend/cpu/forward_stores.h"
 #include "isa_backend/transforms/canonicalise_flow.h"
 #include "isa_backend/transforms/expand_memory_intrinsics.h"
 #include "isa_backend/transforms/unroll.h"
@@ -85,6 +86,7 @@ void UnrollRowWalks(llvm::Function& kernel, const Layout& layout, const LaunchAs
   }
   transforms::ExpandMemoryIntrinsics(kernel);  // Drops the assumptions that unrolling leaves.
   passes.Run(kernel, "simplifycfg,early-cse");
+  ForwardStores(kernel, passes, assumptions.small_buffers);
   transforms::CanonicaliseFlow(kernel, passes);
 }
 

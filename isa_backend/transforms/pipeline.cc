@@ -50,6 +50,26 @@ absl::Status CheckScalar(const llvm::Function& function) {
   return absl::OkStatus();
 }
 
+void Optimise(llvm::Function& function, PassRunner& passes, bool splits_vectors) {
+  passes.Run(function, "sroa");
+  InferAddressSpaces(function, passes);
+  // Before instcombine, which would find new uses for vectors.
+  if (splits_vectors) Scalarise(function, passes);
+  passes.Run(function,
+             "early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate),loop-mssa(licm)");
+  for (int round = 0; round < kUnrollRounds && UnrollConstantLoops(function, passes); ++round) {
+    passes.Run(function, "simplifycfg,sroa");
+    if (splits_vectors) Scalarise(function, passes);
+    passes.Run(function, "early-cse<memssa>,instcombine<no-verify-fixpoint>");
+  }
+  // After unrolling: sroa splits an array best while it can still see it copied as a whole.
+  ExpandMemoryIntrinsics(function);
+  // Partial redundancy elimination would make phis, which lose strides where lanes join.
+  passes.Run(function,
+             "correlated-propagation,gvn<no-pre;no-load-pre>,loop-mssa(licm,loop-deletion),dse,"
+             "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+}
+
 }  // namespace
 
 absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const KernelRequest& request, PassRunner& passes,
@@ -76,24 +96,12 @@ absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const Kernel
 }
 
 absl::Status OptimiseKernel(llvm::Function& function, PassRunner& passes) {
-  passes.Run(function, "sroa");
-  InferAddressSpaces(function, passes);
-  // Before instcombine, which would find new uses for vectors.
-  Scalarise(function, passes);
-  passes.Run(function,
-             "early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate),loop-mssa(licm)");
-  for (int round = 0; round < kUnrollRounds && UnrollConstantLoops(function, passes); ++round) {
-    passes.Run(function, "simplifycfg,sroa");
-    Scalarise(function, passes);
-    passes.Run(function, "early-cse<memssa>,instcombine<no-verify-fixpoint>");
-  }
-  // After unrolling: sroa splits an array best while it can still see it copied as a whole.
-  ExpandMemoryIntrinsics(function);
-  // Partial redundancy elimination would make phis, which lose strides where lanes join.
-  passes.Run(function,
-             "correlated-propagation,gvn<no-pre;no-load-pre>,loop-mssa(licm,loop-deletion),dse,"
-             "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+  Optimise(function, passes, /*splits_vectors=*/true);
   return CheckScalar(function);
+}
+
+void OptimiseKeepingVectors(llvm::Function& function, PassRunner& passes) {
+  Optimise(function, passes, /*splits_vectors=*/false);
 }
 
 }  // namespace heddle::transforms

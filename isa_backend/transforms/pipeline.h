@@ -25,4 +25,7 @@ absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const Kernel
 // Optimises that function as the code of one work-item. Afterwards it has no vector types and no memory intrinsics.
 absl::Status OptimiseKernel(llvm::Function& function, PassRunner& passes);
 
+// The same, but leaves the vector types.
+void OptimiseKeepingVectors(llvm::Function& function, PassRunner& passes);
+
 }  // namespace heddle::transforms

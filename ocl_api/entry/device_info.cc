@@ -124,6 +124,8 @@ Answer Execution(const Device& device, cl_device_info name, const InfoReply& rep
       return reply.Value<size_t>(target.max_work_group_size);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return reply.Value<size_t>(info.preferred_group_multiple);
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+      return reply.Value<cl_bool>(target.Supports("cl_khr_subgroups"));
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
       return reply.Value<cl_uint>(
           DivideRoundingUp(target.max_work_group_size, std::ranges::min(target.sub_group_sizes)));
@@ -318,7 +320,7 @@ Answer Images(const Device& device, cl_device_info name, const InfoReply& reply)
 Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply) {
   switch (name) {
     case CL_DEVICE_PIPE_SUPPORT:
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+
       return reply.Value<cl_bool>(CL_FALSE);
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:

@@ -104,3 +104,20 @@ TEST(blocks) {
   CHECK_BLOCKS(ushort, _us, 4);
   CHECK_BLOCKS(ulong, _ul, 4);
 }
+
+#ifdef cl_khr_subgroups
+// The last sub-group goes first, and the barrier must hold it until every other has had its turn.
+TEST(waiting_for_each_other) {
+  BEGIN;
+  local atomic_uint turns;
+  if (ITEM == 0) atomic_init(&turns, 0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint turn = get_num_sub_groups() - 1 - get_sub_group_id();
+  if (LANE == 0) {
+    while (atomic_load_explicit(&turns, memory_order_acquire, memory_scope_work_group) != turn) {}
+    atomic_store_explicit(&turns, turn + 1, memory_order_release, memory_scope_work_group);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  CHECK(atomic_load_explicit(&turns, memory_order_relaxed, memory_scope_work_group) == get_num_sub_groups());
+}
+#endif

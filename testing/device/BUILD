@@ -52,6 +52,19 @@ icd_test(
     ]
 ]
 
+[
+    icd_test(
+        name = "whole_vectors_%s_test" % level,
+        args = ["--gtest_filter=VectorTypes.*"],
+        env = {"HEDDLE_DEBUG": "cpu=%s,variants=exact,tuning=3" % level},
+        deps = [":suite"],
+    )
+    for level in [
+        "x86-64-v2",
+        "host",
+    ]
+]
+
 # Getting a kernel hot takes the simulator too long.
 SIMULATED_TESTS = "--gtest_filter=-Launches.ResultsHoldAsAHotKernel*"
 

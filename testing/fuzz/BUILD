@@ -56,6 +56,7 @@ cc_library(
         ("cpu", "0:60", ""),
         ("cpu_exact", "60:100", "variants=exact,parts=4"),
         ("cpu_one_lane", "190:210", "variants=exact,tuning=2"),
+        ("cpu_whole_vectors", "210:250", "variants=exact,tuning=3"),
         ("cpu_general", "100:130", "variants=general"),
         ("x86-64-v3", "130:160", "cpu=x86-64-v3,parts=2"),
         ("x86-64-v2", "160:190", "cpu=x86-64-v2,variants=exact"),

@@ -101,6 +101,7 @@ cc_library(
     deps = [
         ":vector_builder",
         ":widen_division",
+        ":widen_whole_vectors",
         "//third_party:abseil",
         "@llvm",
     ],
@@ -138,6 +139,7 @@ cc_library(
         ":vector_builder",
         ":widen_arithmetic",
         ":widen_by_lane",
+        ":widen_whole_vectors",
         "//isa_backend/analysis:access_groups",
         "//isa_backend/ir:address_space",
         "@llvm",
@@ -153,6 +155,18 @@ cc_library(
         ":permute",
         ":vector_builder",
         "//isa_backend/analysis:memory_objects",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "widen_whole_vectors",
+    srcs = ["widen_whole_vectors.cc"],
+    hdrs = ["widen_whole_vectors.h"],
+    deps = [
+        ":permute",
+        ":scattered_access",
+        ":vector_builder",
         "@llvm",
     ],
 )

@@ -26,30 +26,10 @@ size_t RunLength(const RecordAccess& access, size_t first) {
   return !access.is_store() && length * access.element_bytes() < 8 ? 1 : std::bit_floor(length);
 }
 
-// An address for every lane: inactive ones get the dummy's.
-Values SafeAddresses(const RecordAccess& access) {
-  VectorBuilder& builder = access.builder;
-  Values addresses;
-  if (VectorBuilder::IsFull(access.mask)) {
-    const auto address_of = access.addresses.ByLane(access.part);
-    for (unsigned lane = 0; lane < builder.lanes(); ++lane) {
-      addresses.push_back(
-          builder.CreatePtrAdd(address_of(builder.getInt32(lane)), builder.getInt64(access.offsets.front())));
-    }
-    return addresses;
-  }
-  Value* all = access.addresses.All(access.part, access.offsets.front());
-  all = builder.CreateSelect(
-      access.mask, all,
-      builder.CreateVectorSplat(builder.lanes(), builder.DummyAddress(all->getType()->getScalarType())));
-  for (unsigned lane = 0; lane < builder.lanes(); ++lane) addresses.push_back(builder.CreateExtractElement(all, lane));
-  return addresses;
-}
-
 Values AccessRun(const RecordAccess& access) {
   VectorBuilder& builder = access.builder;
   const unsigned length = access.offsets.size();
-  const Values addresses = SafeAddresses(access);
+  const Values addresses = SafeAddresses(builder, access.addresses, access.part, access.mask, access.offsets.front());
   Values runs;
   if (access.is_store()) {
     for (Value* row : Interleave(builder, access.stored)) runs.append(Split(builder, row, length));
@@ -88,6 +68,22 @@ Values AccessField(const RecordAccess& access) {
 }
 
 }  // namespace
+
+Values SafeAddresses(VectorBuilder& builder, LaneAddresses& addresses, unsigned part, Value* mask,
+                     int64_t displacement) {
+  Values safe;
+  if (VectorBuilder::IsFull(mask)) {
+    const auto address_of = addresses.ByLane(part);
+    for (unsigned lane = 0; lane < builder.lanes(); ++lane)
+      safe.push_back(builder.CreatePtrAdd(address_of(builder.getInt32(lane)), builder.getInt64(displacement)));
+    return safe;
+  }
+  Value* all = addresses.All(part, displacement);
+  all = builder.CreateSelect(
+      mask, all, builder.CreateVectorSplat(builder.lanes(), builder.DummyAddress(all->getType()->getScalarType())));
+  for (unsigned lane = 0; lane < builder.lanes(); ++lane) safe.push_back(builder.CreateExtractElement(all, lane));
+  return safe;
+}
 
 Values AccessScattered(const RecordAccess& access) {
   Values loaded;

@@ -1,5 +1,6 @@
 #include "isa_backend/cpu/vectoriser/vector_builder.h"
 
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/MDBuilder.h"
 
 namespace heddle::cpu {
@@ -65,8 +66,14 @@ bool VectorBuilder::IsFull(const llvm::Value* mask) {
 
 llvm::Value* VectorBuilder::Union(llvm::ArrayRef<llvm::Value*> masks) { return CreateOr(masks); }
 
+unsigned VectorBuilder::ElementsPerLane(const llvm::Type* scalar_type) {
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(scalar_type);
+  return vector ? vector->getNumElements() : 1;
+}
+
 llvm::Type* VectorBuilder::Widen(llvm::Type* type) const {
-  if (!type->isStructTy()) return llvm::FixedVectorType::get(ElementFor(type), lanes());
+  if (!type->isStructTy())
+    return llvm::FixedVectorType::get(ElementFor(type->getScalarType()), lanes() * ElementsPerLane(type));
   llvm::SmallVector<llvm::Type*, 2> fields;
   for (llvm::Type* field : type->subtypes()) fields.push_back(Widen(field));
   return llvm::StructType::get(getContext(), fields);
@@ -80,18 +87,42 @@ llvm::Value* VectorBuilder::MapFields(llvm::Type* type, llvm::function_ref<llvm:
 }
 
 llvm::Value* VectorBuilder::Splat(llvm::Value* scalar) {
+  if (scalar->getType()->isVectorTy()) {
+    const unsigned length = ElementsPerLane(scalar->getType());
+    llvm::SmallVector<int, 64> sources;
+    for (unsigned element = 0; element < lanes() * length; ++element) sources.push_back(element % length);
+    return CreateShuffleVector(scalar, sources);
+  }
   if (!scalar->getType()->isStructTy()) return CreateVectorSplat(lanes(), AsElement(scalar));
   return MapFields(Widen(scalar->getType()), [&](unsigned field) { return Splat(CreateExtractValue(scalar, field)); });
 }
 
+llvm::Value* VectorBuilder::RepeatEach(llvm::Value* vector, unsigned times) {
+  return times == 1 ? vector : CreateShuffleVector(vector, llvm::createReplicatedMask(times, lanes()));
+}
+
 llvm::Value* VectorBuilder::Blend(llvm::Value* mask, llvm::Value* if_set, llvm::Value* if_clear) {
-  if (!if_set->getType()->isStructTy()) return CreateSelect(mask, if_set, if_clear);
+  if (!if_set->getType()->isStructTy()) {
+    if (mask->getType()->isVectorTy())
+      mask = RepeatEach(mask, ElementsPerLane(if_set->getType()) / ElementsPerLane(mask->getType()));
+    return CreateSelect(mask, if_set, if_clear);
+  }
   return MapFields(if_set->getType(), [&](unsigned field) {
     return Blend(mask, CreateExtractValue(if_set, field), CreateExtractValue(if_clear, field));
   });
 }
 
 llvm::Value* VectorBuilder::ExtractLane(llvm::Value* vector, llvm::Value* lane, llvm::Type* scalar_type) {
+  if (scalar_type->isVectorTy()) {
+    const unsigned length = ElementsPerLane(scalar_type);
+    llvm::Value* first = CreateMul(lane, llvm::ConstantInt::get(lane->getType(), length));
+    llvm::Value* result = llvm::PoisonValue::get(scalar_type);
+    for (unsigned element = 0; element < length; ++element) {
+      llvm::Value* index = CreateAdd(first, llvm::ConstantInt::get(lane->getType(), element));
+      result = CreateInsertElement(result, CreateExtractElement(vector, index), element);
+    }
+    return result;
+  }
   if (!scalar_type->isStructTy()) return CreateBitOrPointerCast(CreateExtractElement(vector, lane), scalar_type);
   return MapFields(scalar_type, [&](unsigned field) {
     return ExtractLane(CreateExtractValue(vector, field), lane, scalar_type->getStructElementType(field));

@@ -49,10 +49,13 @@ class VectorBuilder : public llvm::IRBuilder<> {
   llvm::Value* All(llvm::Value* mask) { return CreateIsNull(CreateNot(Bits(mask))); }
   llvm::Constant* FullMask() { return llvm::ConstantInt::getTrue(Widen(getInt1Ty())); }
 
-  // An aggregate becomes an aggregate of vectors, and a pointer becomes a vector of integers: instcombine breaks the IR
-  // when it compares or subtracts vectors of pointers that derive from a scalar one.
+  static unsigned ElementsPerLane(const llvm::Type* scalar_type);
+  // A vector type becomes a longer one, in which each lane's elements stay together. An aggregate becomes an aggregate
+  // of vectors, and a pointer becomes a vector of integers: instcombine breaks the IR when it compares or subtracts
+  // vectors of pointers that derive from a scalar one.
   llvm::Type* Widen(llvm::Type* type) const;
   llvm::Value* Splat(llvm::Value* scalar);
+  llvm::Value* RepeatEach(llvm::Value* vector, unsigned times);
   llvm::Value* Blend(llvm::Value* mask, llvm::Value* if_set, llvm::Value* if_clear);
   llvm::Value* ExtractLane(llvm::Value* vector, llvm::Value* lane, llvm::Type* scalar_type);
   llvm::Value* InsertLane(llvm::Value* vector, llvm::Value* scalar, llvm::Value* lane);

@@ -172,7 +172,7 @@ class FlowEmitter {
       case Primitive::kSubGroupBarrier:
         return;  // The lanes are in step already.
       case Primitive::kBarrier:
-        ir::CallPrimitive(builder_, primitive, 0U);
+        CloneOnBases(builder_, call, 0);
         return;
       case Primitive::kLane:
         return builder_.DefineBases(&call, [&](unsigned) { return builder_.getInt32(0); });

@@ -1,6 +1,7 @@
 #include "isa_backend/cpu/vectoriser/widen_arithmetic.h"
 
 #include "isa_backend/cpu/vectoriser/widen_division.h"
+#include "isa_backend/cpu/vectoriser/widen_whole_vectors.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -74,11 +75,12 @@ Value* EmitVector(VectorBuilder& builder, Instruction& instruction, unsigned par
   if (auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) return EmitIntrinsic(builder, *call, part);
   if (auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
     return EmitAddress(builder, *address, part);
+  if (Value* moved = MoveElements(builder, instruction, part)) return moved;
 
   Values operands;
   for (const llvm::Use& operand : instruction.operands()) {
     const bool may_stay_scalar = llvm::isa<llvm::SelectInst>(instruction) && operand.getOperandNo() == 0 &&
-                                 builder.ShapeOf(operand).lanes().IsUniform();
+                                 !operand->getType()->isVectorTy() && builder.ShapeOf(operand).lanes().IsUniform();
     operands.push_back(may_stay_scalar ? builder.Base(operand, part) : builder.Vector(operand, part));
   }
   if (llvm::isa<llvm::SelectInst>(instruction)) return builder.Blend(operands[0], operands[1], operands[2]);

@@ -6,6 +6,7 @@
 #include "isa_backend/cpu/vectoriser/scattered_access.h"
 #include "isa_backend/cpu/vectoriser/widen_arithmetic.h"
 #include "isa_backend/cpu/vectoriser/widen_by_lane.h"
+#include "isa_backend/cpu/vectoriser/widen_whole_vectors.h"
 #include "isa_backend/ir/address_space.h"
 
 namespace heddle::cpu {
@@ -18,6 +19,7 @@ bool HasUniformAddress(const VectorBuilder& builder, const llvm::Instruction& ac
 }
 
 bool FitsVectors(const llvm::Type* type) {
+  if (type->isVectorTy()) return false;
   const unsigned bits = type->getScalarSizeInBits();
   return type->isPointerTy() || (bits >= 8 && bits <= 64 && std::has_single_bit(bits));
 }
@@ -54,6 +56,8 @@ void MemoryWidener::Widen(llvm::Instruction& access) {
     if (analysis::Leader(group->members).access == &access) WidenGroup(*group);
   } else if (analysis::IsPlainAccess(access) && HasUniformAddress(builder_, access)) {
     WidenAtUniformAddress(access);
+  } else if (llvm::getLoadStorePointerOperand(&access) && llvm::getLoadStoreType(&access)->isVectorTy()) {
+    WidenVectorAccess(builder_, access, small_buffers_);
   } else if (builder_.lanes() > 1 && IsVolatileInName(access)) {
     WidenGroup({{{&access, 0}},
                 static_cast<unsigned>(access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access)))});

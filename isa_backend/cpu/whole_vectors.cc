@@ -1,0 +1,71 @@
+#include "isa_backend/cpu/whole_vectors.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "isa_backend/analysis/access_groups.h"
+#include "isa_backend/cpu/machine.h"
+#include "isa_backend/transforms/scalarise.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace heddle::cpu {
+namespace {
+
+using llvm::Instruction;
+
+// Each becomes a shuffle, and the scalar work around it uses a fraction of a register.
+bool CrossesElements(const Instruction& instruction) {
+  return llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(instruction);
+}
+
+// Elements lie in a register as they do in memory, except for bits.
+bool HasPlainElements(const llvm::Type* type) {
+  const unsigned bits = type->getScalarSizeInBits();
+  return bits >= 8 && bits <= 64 && std::has_single_bit(bits);
+}
+
+bool CanWiden(const Instruction& instruction) {
+  if (instruction.getType()->isPtrOrPtrVectorTy() || instruction.getType()->isStructTy()) return false;
+  if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
+    return analysis::IsPlainAccess(instruction) && HasPlainElements(llvm::getLoadStoreType(&instruction));
+  if (CrossesElements(instruction))
+    return llvm::isa<llvm::ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
+  if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction))
+    return llvm::isTriviallyVectorizable(call->getIntrinsicID());
+  if (const auto* cast = llvm::dyn_cast<llvm::BitCastInst>(&instruction))
+    return HasPlainElements(cast->getSrcTy()) && HasPlainElements(cast->getDestTy());
+  return (instruction.isBinaryOp() && !instruction.isIntDivRem()) ||
+         llvm::isa<llvm::UnaryOperator, llvm::CastInst, llvm::CmpInst, llvm::SelectInst, llvm::PHINode,
+                   llvm::FreezeInst, llvm::ShuffleVectorInst>(instruction);
+}
+
+}  // namespace
+
+bool UsesVectorTypes(const llvm::Function& kernel) {
+  return llvm::any_of(llvm::instructions(kernel), transforms::InvolvesVectors);
+}
+
+void RejoinElements(llvm::Function& kernel, const TargetInfo& target) {
+  const std::unique_ptr<llvm::TargetMachine> machine = CreateMachine(target);
+  PreferWidestVectors(kernel);
+  transforms::PassRunner(machine.get()).Run(kernel, "slp-vectorizer,instcombine<no-verify-fixpoint>");
+}
+
+std::optional<unsigned> LanesForWholeVectors(const llvm::Function& kernel, const TargetInfo& target) {
+  unsigned whole = 0;
+  unsigned crossing = 0;
+  uint64_t widest_bits = 0;
+  for (const Instruction& instruction : llvm::instructions(kernel)) {
+    if (!transforms::InvolvesVectors(instruction)) continue;
+    if (!CanWiden(instruction)) return std::nullopt;
+    ++(CrossesElements(instruction) ? crossing : whole);
+    widest_bits = std::max(widest_bits, instruction.getType()->getPrimitiveSizeInBits().getFixedValue());
+  }
+  if (crossing >= whole) return std::nullopt;
+  // With one lane there would be no parts to hide latency.
+  return std::clamp<uint64_t>(target.vector_bits / std::bit_ceil(widest_bits), 2, target.vector_bits / 32);
+}
+
+}  // namespace heddle::cpu
