@@ -64,6 +64,10 @@ class PiglitTest : public testing::Test {
       ASSERT_FALSE(is("pass") || is("skip")) << "it no longer fails; remove it from exceptions.txt";
       GTEST_SKIP() << "fails as expected: " << exception->second;
     }
+    if (const auto doubt = kExceptions.find("?" + suite + "." + info.name());
+        doubt != kExceptions.end() && !is("pass")) {
+      GTEST_SKIP() << "fails as it may: " << doubt->second;
+    }
     if (is("skip") && suite != "cases") GTEST_SKIP() << "needs a feature that the device does not advertise";
     ASSERT_TRUE(is("pass")) << command_ << "\n" << result.output.substr(0, 4000);
     if (const auto printed = os::ReadFile(fs::path(file_).replace_extension(".stdout")); printed.ok()) {

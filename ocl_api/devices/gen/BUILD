@@ -30,6 +30,8 @@ cc_library(
     name = "batch",
     srcs = [
         "batch.cc",
+        "batch_writer.cc",
+        "batch_writer.h",
         "loaded_kernel.cc",
     ],
     hdrs = [

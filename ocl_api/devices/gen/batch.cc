@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <concepts>
 #include <cstring>
 
 #include "absl/strings/str_format.h"
 #include "gpu_hw/commands.h"
 #include "gpu_hw/state.h"
+#include "ocl_api/devices/gen/batch_writer.h"
 #include "ocl_api/devices/gen/image_state.h"
 #include "ocl_api/devices/gen/loaded_kernel.h"
 #include "platform/base/arithmetic.h"
@@ -24,14 +24,11 @@ constexpr uint32_t kObjectBytes = 64 << 10;
 constexpr uint32_t kReportAt = 0x400;
 constexpr uint32_t kBorderColourAt = 0x600;  // It stays zero. Haswell wants it at a multiple of 512 bytes.
 constexpr uint32_t kStateAt = 0x680;
-constexpr uint32_t kStateAlignment = 64;
 
 // The general heap starts this far before the scratch object, so that no private pointer is null.
 constexpr uint32_t kScratchOffset = 4096;
 // Of the buffer that payloads pass through: enough for the largest.
 constexpr uint16_t kUrbEntryRegisters = 0x400;
-
-using Relocations = std::vector<drm_i915_gem_relocation_entry>;
 
 // The auxiliary mode CCS_E.
 constexpr uint8_t kLosslessCompression = 5;
@@ -51,18 +48,18 @@ struct Report {
 
 Report& ReportIn(const Gpu::Object& object) { return *reinterpret_cast<Report*>(object.data() + kReportAt); }
 
-// Writes one launch into a batch's object. The first error sticks.
+// Writes one launch into a batch's object.
 class Recorder {
  public:
   Recorder(const Gpu& gpu, const Gpu::Object& object, const hal::Launch& launch, CompressedSurfaces compressed,
-           Relocations& relocations)
+           BatchWriter::Relocations& relocations)
       : gpu_(gpu),
         generation_(*gpu.product().generation),
         object_(object),
         launch_(launch),
         compressed_(compressed),
         kernel_(static_cast<const LoadedKernel&>(*launch.kernel)),
-        relocations_(relocations) {}
+        out_(gpu, object, kStateAt, relocations) {}
 
   // Returns the size of the commands.
   absl::StatusOr<uint32_t> Record(const Pinned* scratch, bool is_timed) {
@@ -70,24 +67,19 @@ class Recorder {
     WritePayload();
     WriteSurfaces();
     WriteSamplers();
-    const uint32_t descriptor_at = Reserve(hw::InterfaceDescriptor::kDwords * sizeof(uint32_t));
-    Put(descriptor_at, descriptor_);
+    const uint32_t descriptor_at = out_.Reserve(hw::InterfaceDescriptor::kDwords * sizeof(uint32_t));
+    out_.Put(descriptor_at, descriptor_);
 
     EmitState(scratch);
-    Emit(hw::MediaStateFlush());
-    if (!generation_.has_indirect_payload) Emit(hw::MediaCurbeLoad{walker_.payload_bytes, walker_.payload_offset});
-    Emit(hw::MediaInterfaceDescriptorLoad{hw::InterfaceDescriptor::kDwords * sizeof(uint32_t), descriptor_at});
+    out_.Emit(hw::MediaStateFlush());
+    if (!generation_.has_indirect_payload) out_.Emit(hw::MediaCurbeLoad{walker_.payload_bytes, walker_.payload_offset});
+    out_.Emit(hw::MediaInterfaceDescriptorLoad{hw::InterfaceDescriptor::kDwords * sizeof(uint32_t), descriptor_at});
     if (is_timed) EmitWrite(hw::PipeControl::Write::kTimestamp, offsetof(Report, start_ticks));
-    Emit(walker_);
-    Emit(hw::MediaStateFlush());
+    out_.Emit(walker_);
+    out_.Emit(hw::MediaStateFlush());
     if (is_timed) EmitWrite(hw::PipeControl::Write::kTimestamp, offsetof(Report, end_ticks));
     EmitWrite(hw::PipeControl::Write::kImmediate, offsetof(Report, done));
-    Emit(hw::BatchBufferEnd());
-    if (command_bytes_ % 8 != 0) Emit(hw::Noop());
-    // An address shares its dword with flags, which the kernel is to keep.
-    for (auto& relocation : relocations_) relocation.delta = *At<uint32_t>(relocation.offset);
-    RETURN_IF_ERROR(status_);
-    return command_bytes_;
+    return out_.Finish();
   }
 
  private:
@@ -97,41 +89,6 @@ class Recorder {
     std::memcpy(&value, &launch_.argument_block[offset], sizeof value);
     return value;
   }
-
-  template <typename T>
-  T* At(uint32_t offset) const {
-    return reinterpret_cast<T*>(object_.data() + offset);
-  }
-
-  // What to write at `offset` so that the GPU finds there its own address for the host's.
-  uint64_t Translate(uint64_t address, uint32_t offset) {
-    if (!generation_.needs_relocations) return address;
-    const std::optional<Pinned> target = gpu_.ObjectAt(address);
-    if (!target) return 0;
-    if (!target->moves) return address;
-    relocations_.push_back(target->RelocationAt(offset, 0));
-    return address - target->address;
-  }
-
-  template <typename Structure>
-  void Put(uint32_t offset, Structure structure) {
-    structure.Fields(generation_, [&]<typename Member>(std::string_view, Member& member, hw::Field field) {
-      if constexpr (std::same_as<Member, uint64_t>) {
-        if (field.kind == hw::Field::Kind::kAddress)
-          member = Translate(member, offset + field.dword * sizeof(uint32_t));
-      }
-    });
-    status_.Update(hw::Pack(generation_, structure, {At<uint32_t>(offset), hw::DwordsOf<Structure>(generation_)}));
-  }
-
-  template <typename Command>
-  void Emit(const Command& command) {
-    Put(command_bytes_, command);
-    command_bytes_ += hw::DwordsOf<Command>(generation_) * sizeof(uint32_t);
-  }
-
-  // ShapeWalker has checked that all will fit.
-  uint32_t Reserve(uint32_t bytes) { return std::exchange(state_end_, RoundUp(state_end_ + bytes, kStateAlignment)); }
 
   absl::Status ShapeWalker() {
     const auto [size, counts] = launch_.Units(kernel_.tile);
@@ -172,7 +129,7 @@ class Recorder {
 
   // The high half of a relocated address is zero.
   uint32_t HalfOfAddress(uint64_t address, bool is_high, uint32_t offset) {
-    if (!is_high) return Translate(address, offset);
+    if (!is_high) return out_.Translate(address, offset);
     return generation_.needs_relocations ? 0 : address >> 32;
   }
 
@@ -193,16 +150,16 @@ class Recorder {
 
   void WritePushed(uint32_t offset) {
     for (const uint32_t dword : kernel_.needs.pushed_dwords) {
-      *At<uint32_t>(offset) = PushedValue(dword, offset);
+      *out_.At<uint32_t>(offset) = PushedValue(dword, offset);
       offset += sizeof(uint32_t);
     }
   }
 
   uint32_t WriteArgumentBlock() {
-    const uint32_t start = Reserve(launch_.argument_block.size());
-    std::ranges::copy(launch_.argument_block, At<std::byte>(start));
+    const uint32_t start = out_.Reserve(launch_.argument_block.size());
+    std::ranges::copy(launch_.argument_block, out_.At<std::byte>(start));
     for (const uint32_t offset : kernel_.pointer_offsets) {
-      *At<uint64_t>(start + offset) = Translate(ArgumentAt<uint64_t>(offset), start + offset);
+      *out_.At<uint64_t>(start + offset) = out_.Translate(ArgumentAt<uint64_t>(offset), start + offset);
     }
     return start;
   }
@@ -210,8 +167,8 @@ class Recorder {
   void WritePayload() {
     const uint32_t common_bytes = descriptor_.cross_thread_registers * kRegisterBytes;
     const uint32_t own_bytes = descriptor_.per_thread_registers * kRegisterBytes;
-    walker_.payload_bytes = RoundUp(common_bytes + descriptor_.threads * own_bytes, kStateAlignment);
-    walker_.payload_offset = Reserve(walker_.payload_bytes);
+    walker_.payload_bytes = RoundUp(common_bytes + descriptor_.threads * own_bytes, BatchWriter::kStateAlignment);
+    walker_.payload_offset = out_.Reserve(walker_.payload_bytes);
 
     if (common_bytes > 0) {
       WritePushed(walker_.payload_offset);
@@ -222,7 +179,7 @@ class Recorder {
 
     uint64_t run = 1;  // How many work-items in a row have the same id in this dimension.
     for (uint32_t dimension = 0; dimension < kernel_.needs.local_id_dimensions; run *= group_size_[dimension++]) {
-      uint16_t* ids = At<uint16_t>(walker_.payload_offset + common_bytes) + dimension * IdsPerDimension();
+      uint16_t* ids = out_.At<uint16_t>(walker_.payload_offset + common_bytes) + dimension * IdsPerDimension();
       uint32_t id = 0, repeats = 0;
       for (uint32_t thread = 0; thread < descriptor_.threads; ++thread, ids += own_bytes / 2) {
         for (uint32_t lane = 0; lane < kernel_.simd_width; ++lane) {
@@ -265,22 +222,23 @@ class Recorder {
   }
 
   void WriteSurfaces() {
-    uint32_t entry_at = descriptor_.binding_table_offset = Reserve(kernel_.needs.surfaces.size() * sizeof(uint32_t));
+    uint32_t entry_at = descriptor_.binding_table_offset =
+        out_.Reserve(kernel_.needs.surfaces.size() * sizeof(uint32_t));
     for (const GenSurface& surface : kernel_.needs.surfaces) {
-      const uint32_t state_at = Reserve(hw::DwordsOf<hw::SurfaceState>(generation_) * sizeof(uint32_t));
-      Put(state_at, StateOf(surface));
-      Put(std::exchange(entry_at, entry_at + sizeof(uint32_t)), hw::BindingTableEntry{state_at});
+      const uint32_t state_at = out_.Reserve(hw::DwordsOf<hw::SurfaceState>(generation_) * sizeof(uint32_t));
+      out_.Put(state_at, StateOf(surface));
+      out_.Put(std::exchange(entry_at, entry_at + sizeof(uint32_t)), hw::BindingTableEntry{state_at});
     }
   }
 
   void WriteSamplers() {
     constexpr uint32_t kBytes = hw::SamplerState::kDwords * sizeof(uint32_t);
-    uint32_t state_at = descriptor_.sampler_offset = Reserve(kernel_.needs.samplers.size() * kBytes);
+    uint32_t state_at = descriptor_.sampler_offset = out_.Reserve(kernel_.needs.samplers.size() * kBytes);
     for (const auto& [argument, bits] : kernel_.needs.samplers) {
       hw::SamplerState state =
           SamplerFor(argument ? ArgumentAt<uint32_t>(kernel_.arguments[*argument].offset) & bits : bits);
       state.border_offset = kBorderColourAt;
-      Put(std::exchange(state_at, state_at + kBytes), state);
+      out_.Put(std::exchange(state_at, state_at + kBytes), state);
     }
   }
 
@@ -296,20 +254,21 @@ class Recorder {
                                         .stall = true};
     const Heap own = {true, object_.pinned().address, true, kObjectBytes};
     const Pinned& code = kernel_.object->pinned();
-    Emit(flush);
-    for (const auto [offset, value] : generation_.l3_partition) Emit(hw::LoadRegisterImmediate{offset, value});
-    if (generation_.workarounds.base_addresses_need_3d) Emit(hw::PipelineSelect{hw::PipelineSelect::Pipeline::k3d});
-    Emit(hw::StateBaseAddress{
+    out_.Emit(flush);
+    for (const auto [offset, value] : generation_.l3_partition) out_.Emit(hw::LoadRegisterImmediate{offset, value});
+    if (generation_.workarounds.base_addresses_need_3d)
+      out_.Emit(hw::PipelineSelect{hw::PipelineSelect::Pipeline::k3d});
+    out_.Emit(hw::StateBaseAddress{
         .general = GeneralHeap(scratch),
         .surface = {true, own.base},
         .dynamic = own,
         .indirect = own,
         .instruction = {true, code.address, true, static_cast<uint32_t>(code.bytes)},
     });
-    Emit(invalidate);
-    Emit(hw::PipelineSelect());
-    Emit(flush);
-    Emit(FrontEnd(scratch));
+    out_.Emit(invalidate);
+    out_.Emit(hw::PipelineSelect());
+    out_.Emit(flush);
+    out_.Emit(FrontEnd(scratch));
   }
 
   // With relocations it is all of memory, so that private pointers are addresses like any other.
@@ -334,12 +293,13 @@ class Recorder {
   }
 
   void EmitWrite(hw::PipeControl::Write write, uint32_t offset) {
-    Emit(hw::PipeControl{.flush_data_cache = true,
-                         .flush_render_cache = generation_.id == hw::GenerationId::kGen7,  // Its typed writes go there.
-                         .stall = true,
-                         .write = write,
-                         .address = object_.pinned().address + kReportAt + offset,
-                         .immediate = 1});
+    out_.Emit(
+        hw::PipeControl{.flush_data_cache = true,
+                        .flush_render_cache = generation_.id == hw::GenerationId::kGen7,  // Its typed writes go there.
+                        .stall = true,
+                        .write = write,
+                        .address = object_.pinned().address + kReportAt + offset,
+                        .immediate = 1});
   }
 
   const Gpu& gpu_;
@@ -348,15 +308,12 @@ class Recorder {
   const hal::Launch& launch_;
   const CompressedSurfaces compressed_;
   const LoadedKernel& kernel_;
-  Relocations& relocations_;
+  BatchWriter out_;
 
   Extent group_size_ = {};
   hw::InterfaceDescriptor descriptor_;
   hw::GpgpuWalker walker_;
   uint32_t arguments_at_ = 0;
-  uint32_t command_bytes_ = 0;
-  uint32_t state_end_ = kStateAt;
-  absl::Status status_;
 };
 
 }  // namespace
@@ -395,7 +352,7 @@ std::vector<Pinned> ObjectsOf(const Gpu& gpu, const hal::Launch& launch) {
 absl::Status Batch::Record(const hal::Launch& launch, CompressedSurfaces compressed, const Pinned* scratch,
                            bool is_timed) {
   ReportIn(*object_).done = 0;
-  relocations_.clear();
+
   ASSIGN_OR_RETURN(command_bytes_,
                    Recorder(*gpu_, *object_, launch, compressed, relocations_).Record(scratch, is_timed));
 
