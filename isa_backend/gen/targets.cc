@@ -46,8 +46,7 @@ std::optional<TargetInfo> FindTarget(std::string_view name) {
       .max_local_bytes = generation.local_memory_bytes,
       // A thread of 8 lanes, with as much again left for spills and alignment.
       .max_private_bytes = generation.max_scratch_bytes_per_thread / 16,
-      // Structured flow takes at most 16 lanes.
-      .sub_group_sizes = generation.has_goto ? std::vector<uint32_t>{8, 16, 32} : std::vector<uint32_t>{8, 16},
+      .sub_group_sizes = {8, 16, 32},
       // Programs that name no size, such as CLBlast, assume this one on Intel GPUs.
       .default_sub_group_size = 8,
       .extensions = Supported(builtins::kExtensions, generation),

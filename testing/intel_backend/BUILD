@@ -1,10 +1,18 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("//testing:icd_test.bzl", "icd_test")
 
-DEVICES = [
+# Those that Intel's driver serves.
+ZEBIN_DEVICES = [
+    "bdw",
     "skl",
+    "icllp",
     "tgllp",
 ]
+
+DEVICES = [
+    "ivb",
+    "hsw",
+] + ZEBIN_DEVICES
 
 cc_library(
     name = "suite",
@@ -22,30 +30,40 @@ cc_library(
     alwayslink = True,
 )
 
-# Gemini Lake has Gen9's doubles under stricter rules for regions.
+# Gemini Lake has Gen9's doubles under stricter rules for regions. Software doubles are the same code everywhere.
 [
     icd_test(
         name = device + "_test",
         args = ["--gtest_filter=" + tests],
-        env = {"HEDDLE_DEVICES": "sim:" + device},
+        env = {
+            "HEDDLE_DEBUG": switches,
+            "HEDDLE_DEVICES": "sim:" + device,
+        },
         deps = [":suite"],
     )
-    for device, tests in [
-        ("skl", "*"),
-        ("tgllp", "*"),
-        ("glk", "*Doubles"),
+    for device, tests, switches in [
+        ("ivb", "-*Doubles", ""),
+        ("hsw", "-Arithmetic.*", "variants=general"),
+        ("bdw", "*", "variants=general"),
+        ("skl", "*", ""),
+        ("glk", "*Doubles", ""),
+        ("icllp", "-Arithmetic.*", ""),
+        ("tgllp", "*", ""),
     ]
 ]
 
-# Without the checks that need doubles.
 [
     icd_test(
         name = device + "_group_builtins_test",
-        args = ["--gtest_filter=-" + (":*double" if device == "tgllp" else "")],
+        args = ["--gtest_filter=" + ("-*atomics_*long:FromSpirv*atomics" if device == "ivb" else "*")],
         env = {"HEDDLE_DEVICES": "sim:" + device},
         deps = ["//testing/builtins:suite"],
     )
-    for device in DEVICES
+    for device in [
+        "ivb",
+        "skl",
+        "tgllp",
+    ]
 ]
 
 [
@@ -53,11 +71,7 @@ cc_library(
         name = device + "_full_piglit_test",
         timeout = "eternal",
         args = ["--gtest_filter=-api.*:custom.*"],
-        data = ["piglit_%s.txt" % device],
-        env = {
-            "HEDDLE_DEVICES": "sim:" + device,
-            "PIGLIT_EXCEPTIONS": "testing/piglit/exceptions.txt testing/intel_backend/piglit_%s.txt" % device,
-        },
+        env = {"HEDDLE_DEVICES": "sim:" + device},
         shard_count = 8,
         tags = ["manual"],
         deps = ["//testing/piglit:runner"],
@@ -88,11 +102,8 @@ cc_test(
     ],
     deps = [
         "//gpu_hw:product",
-        "//isa_backend/gen/isa:decoder",
-        "//isa_backend/gen/isa:printer",
         "//platform/os:files",
         "//testing:shell",
-        "//testing/intel_isa:intel_tools",
         "//third_party:gtest_main",
     ],
 )
@@ -130,5 +141,55 @@ cc_binary(
             "ZEBIN_DEVICE": device,
         },
     )
-    for device in DEVICES
+    for device in ZEBIN_DEVICES
 ]
+
+cc_library(
+    name = "iga",
+    testonly = True,
+    srcs = ["iga_test.cc"],
+    data = [
+        "//testing/intel_isa:variety.cl",
+        "//testing/piglit:cases",
+        "//testing/speed:kernels",
+        "//tools:heddlec",
+    ],
+    deps = [
+        "//gpu_hw:product",
+        "//isa_backend/abi:container",
+        "//isa_backend/abi:gen_kernel",
+        "//isa_backend/gen:zebin_data",
+        "//isa_backend/gen/isa:decoder",
+        "//isa_backend/gen/isa:printer",
+        "//platform/base:arithmetic",
+        "//platform/elf:elf_file",
+        "//platform/os:files",
+        "//testing:shell",
+        "//testing/intel_isa:intel_tools",
+        "//third_party:abseil",
+        "//third_party:gtest_main",
+    ],
+    alwayslink = True,
+)
+
+cc_test(
+    name = "iga_test",
+    env = {"KERNELS": "testing/intel_isa/variety.cl testing/speed/core/[bims]*.cl"},
+    deps = [":iga"],
+)
+
+cc_test(
+    name = "full_iga_test",
+    timeout = "eternal",
+    env = {
+        "KERNELS": " ".join([
+            "testing/intel_isa/variety.cl",
+            "testing/speed/*/*.cl",
+            "testing/piglit/cases/[a-ps]*.cl",
+            "/usr/lib/x86_64-linux-gnu/piglit/tests/cl/program/execute/[a-eg-ls]*[a-r].cl",
+        ]),
+        "WIDTHS": "8 16 32",
+    },
+    tags = ["manual"],
+    deps = [":iga"],
+)

@@ -38,6 +38,9 @@ std::vector<T> Operands(uint32_t seed) {
   return values;
 }
 
+bool IsDenormalFloat(float x) { return std::fpclassify(x) == FP_SUBNORMAL; }
+bool IsDenormalFloat(auto) { return false; }
+
 class Arithmetic : public DeviceTest {
  protected:
   bool HasDoubles() { return Query<cl_device_fp_config>(clGetDeviceInfo, device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0; }
@@ -64,8 +67,11 @@ class Arithmetic : public DeviceTest {
     EXPECT_CL(Launch(kernel, {kCount}));
     EXPECT_CL(
         clEnqueueReadBuffer(queue, output, CL_TRUE, 0, kCount * sizeof(Result), results.data(), 0, nullptr, nullptr));
+    const bool flushes =
+        !(Query<cl_device_fp_config>(clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM);
     for (size_t i = 0; i < kCount; ++i) {
       const Result expected = reference(a[i], b[i]);
+      if (flushes && (IsDenormalFloat(a[i]) || IsDenormalFloat(b[i]) || IsDenormalFloat(expected))) continue;
       if (std::isnan(static_cast<double>(expected)) && std::isnan(static_cast<double>(results[i]))) continue;
       ASSERT_EQ(std::bit_cast<BitsOf<Result>>(results[i]), std::bit_cast<BitsOf<Result>>(expected))
           << expression << " of " << type << std::hex << " 0x" << std::bit_cast<BitsOf<T>>(a[i]) << ", 0x"
@@ -119,7 +125,33 @@ TEST_F(Arithmetic, Doubles) {
   CheckFloats<double>("double");
 }
 
+TEST_F(Arithmetic, Saturation) {
+  const auto clamp = [](auto value, int least, int greatest) {
+    return value > least ? std::min<double>(value, greatest) : least;
+  };
+  Check<float>("float", "(short)convert_uchar_sat(a)", [&](float a, float) -> int16_t { return clamp(a, 0, 255); });
+  Check<float>("float", "convert_ushort_sat_rte(a)",
+               [&](float a, float) -> uint16_t { return clamp(std::rint(a), 0, 65535); });
+  Check<float>("float", "clamp(a, 0.0f, 1.0f) + 1",
+               [&](float a, float) { return static_cast<float>(clamp(a, 0, 1)) + 1; });
+  Check<int32_t>("int", "convert_char_sat(a) + convert_ushort_sat(b)",
+                 [&](int32_t a, int32_t b) -> int32_t { return clamp(a, -128, 127) + clamp(b, 0, 65535); });
+  Check<uint16_t>("ushort", "(T)(add_sat(a, b) ^ abs_diff(a, b))",
+                  [](uint16_t a, uint16_t b) -> uint16_t { return std::min(a + b, 65535) ^ std::abs(a - b); });
+}
+
+TEST_F(Arithmetic, BitFields) {
+  Check<uint32_t>("uint", "(a & 0x3ff) << 7 | (b & 0xfffe007f)",
+                  [](uint32_t a, uint32_t b) { return (a & 0x3ff) << 7 | (b & 0xfffe007f); });
+  Check<uint32_t>("uint", "as_uint(as_uchar4(a).wzxy) + as_char4(b).y * as_short2(a).y", [](uint32_t a, uint32_t b) {
+    return (a >> 24 | (a >> 8 & 0xff00) | a << 16) + static_cast<int8_t>(b >> 8) * static_cast<int16_t>(a >> 16);
+  });
+  Check<float>("float", "copysign(a, b)", [](float a, float b) { return std::copysign(a, b); });
+}
+
 TEST_F(Arithmetic, Halves) {
+  Check<_Float16>("half", "(a - b) - (half)0.5",
+                  [](_Float16 a, _Float16 b) -> _Float16 { return static_cast<_Float16>(a - b) - 0.5F; });
   Check<_Float16>("half", "a * b", [](_Float16 a, _Float16 b) -> _Float16 { return a * b; });
   Check<_Float16>("half", "a / b", [](_Float16 a, _Float16 b) -> _Float16 { return a / b; });
 }

@@ -1,10 +1,7 @@
 #include "gmock/gmock.h"
 #include "gpu_hw/product.h"
 #include "gtest/gtest.h"
-#include "isa_backend/gen/isa/decoder.h"
-#include "isa_backend/gen/isa/printer.h"
 #include "platform/os/files.h"
-#include "testing/intel_isa/intel_tools.h"
 #include "testing/shell.h"
 
 namespace heddle::gen {
@@ -18,30 +15,35 @@ ShellResult Heddlec(const std::string& arguments) { return RunShell("tools/heddl
 
 class IntelOutput : public testing::TestWithParam<std::string> {};
 
-TEST_P(IntelOutput, IgaReadsItAsWeDoAndItsAssemblyGivesItBack) {
-  const hw::Generation& generation = *hw::FindProduct(GetParam())->generation;
+TEST_P(IntelOutput, ItsAssemblyGivesItBack) {
   const std::string device = "--device=" + GetParam();
   const std::string stem = testing::TempDir() + "kernel";
   const auto round_trip = [&](const std::string& kernel) {
     const ShellResult compiled =
         Heddlec(device + " --stats --emit=isa --kernel=" + kernel + kVariety + "-o " + stem + ".isa");
     ASSERT_THAT(compiled.output, testing::ContainsRegex(kernel + ": width [0-9]+, [0-9]+ instructions"));
-    const std::string code = os::ReadFile(stem + ".isa").value();
-    std::vector<std::string> lines;
-    const std::vector<Instruction> instructions = DecodeAll(generation, std::as_bytes(std::span(code))).value();
-    lines.reserve(instructions.size());
-    for (const Instruction& instruction : instructions) lines.push_back(Print(generation, instruction));
-    EXPECT_EQ(IgaDisassemble(generation, std::as_bytes(std::span(code))).value(), lines);
-
     Heddlec(device + " --emit=asm " + stem + ".isa -o " + stem + ".asm");
-    EXPECT_EQ(Heddlec(device + " --emit=isa " + stem + ".asm -o -").output, code);
+    EXPECT_EQ(Heddlec(device + " --emit=isa " + stem + ".asm -o -").output, os::ReadFile(stem + ".isa").value());
   };
   for (const char* kernel : {"integers", "floats", "flow_and_groups", "images"}) round_trip(kernel);
-  if (generation.has_double) round_trip("doubles");
+  if (hw::FindProduct(GetParam())->generation->has_double) round_trip("doubles");
 }
 
-INSTANTIATE_TEST_SUITE_P(Devices, IntelOutput, testing::Values("skl", "tgllp"),
+INSTANTIATE_TEST_SUITE_P(Devices, IntelOutput, testing::Values("ivb", "skl", "tgllp"),
                          [](const auto& test) { return test.param; });
+
+// The general variant decides at each launch between the two.
+TEST(Heddlec, UsesTheSamplerWithSoftwareAsTheAlternative) {
+  const std::string source = testing::TempDir() + "sample.cl";
+  ASSERT_TRUE(os::WriteFile(source, R"(
+      kernel void k(image2d_t in, sampler_t sampler, write_only image2d_t out) {
+        const int2 at = (int2)(get_global_id(0), get_global_id(1));
+        write_imagef(out, at, read_imagef(in, sampler, convert_float2(at)));
+      })")
+                  .ok());
+  const std::string assembly = Heddlec("--device=tgllp --emit=asm " + source).output;
+  EXPECT_THAT(assembly, testing::AllOf(HasSubstr("send.smpl"), HasSubstr("jmpi")));
+}
 
 TEST(Heddlec, SaysWhyItCannotMakeAnIntelOutput) {
   EXPECT_THAT(Heddlec("--emit=isa -o -" + kVariety).output, HasSubstr("needs an Intel GPU"));

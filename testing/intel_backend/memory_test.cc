@@ -56,6 +56,22 @@ TEST_F(Memory, APointerIntoEitherOfTwoBuffersIsStateless) {
   EXPECT_EQ(Download(odd).back(), -39);
 }
 
+TEST_F(Memory, CodeForShortRowsCoversOtherGridsExactly) {
+  const cl_kernel kernel = BuildKernel(R"(
+      kernel void k(global int* counts) {
+        counts[get_global_id(0) + get_global_size(0) * (get_global_id(1) + get_global_size(1) * get_global_id(2))] += 1;
+      })");
+  for (const Sizes& grid : {Sizes{5, 3, 7}, Sizes{3, 1, 9}, Sizes{37, 5, 3}}) {
+    const size_t items = grid[0] * grid[1] * grid[2];
+    const cl_mem counts = Upload(Ints(2 * items));
+    SetArguments(kernel, counts);
+    EXPECT_CL(Launch(kernel, grid));
+    Ints expected(items, 1);
+    expected.resize(2 * items);
+    EXPECT_EQ(Download(counts), expected);
+  }
+}
+
 // It touches a few pages.
 TEST_F(Memory, AKernelReachesBothEndsOfABufferOverFourGibibytes) {
   constexpr size_t kFar = size_t{1} << 32;

@@ -73,7 +73,9 @@ TEST_F(Zebin, RunsWithEditedAssembly) {
   const std::string compile = "--device=" + gpu + " --emit=zebin -o " + directory + "zebin" + source;
   Heddlec(compile);
   const std::string assembly = Heddlec("--device=" + gpu + " --emit=asm " + directory + "zebin");
-  ASSERT_TRUE(os::WriteFile(directory + "edited.asm", absl::StrReplaceAll(assembly, {{"0x3039:uw", "7:uw"}})).ok());
+  ASSERT_TRUE(os::WriteFile(directory + "edited.asm",
+                            absl::StrReplaceAll(assembly, {{"0x3039:uw", "7:uw"}, {"12345:d", "7:d"}}))
+                  .ok());
   Heddlec(compile + " --asm=" + directory + "edited.asm");
   ExpectResults(directory + "zebin", 7);
 }

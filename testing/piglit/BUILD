@@ -1,11 +1,20 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//testing:icd_test.bzl", "icd_test")
 
+filegroup(
+    name = "cases",
+    srcs = glob(["cases/*"]),
+    visibility = ["//testing:__subpackages__"],
+)
+
 cc_library(
     name = "runner",
     testonly = True,
     srcs = ["piglit_test.cc"],
-    data = ["exceptions.txt"] + glob(["cases/*"]),
+    data = [
+        "exceptions.txt",
+        ":cases",
+    ],
     visibility = ["//testing:__subpackages__"],
     deps = [
         "//platform/os:files",

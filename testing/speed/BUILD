@@ -6,3 +6,9 @@ cc_binary(
     srcs = ["host_calls.cc"],
     linkopts = ["-lOpenCL"],
 )
+
+filegroup(
+    name = "kernels",
+    srcs = glob(["*/*.cl"]),
+    visibility = ["//testing:__subpackages__"],
+)

@@ -38,7 +38,6 @@ cc_library(
         "//isa_backend/abi:kernel_code",
         "//isa_backend/analysis:shape_analysis",
         "//isa_backend/ir:primitives",
-        "//isa_backend/transforms:pipeline",
         "//platform/base:arithmetic",
         "@llvm",
     ],

@@ -126,15 +126,14 @@ class Ids {
 
 }  // namespace
 
-Grid ChooseGrid(const llvm::Function& kernel, const transforms::KernelRequest& request, bool for_intel_driver,
-                std::optional<unsigned> width) {
-  const auto& [target, abi, assumptions] = request;
+Grid ChooseGrid(const llvm::Function& kernel, const KernelAbi& abi, const LaunchAssumptions& assumptions,
+                bool for_intel_driver, std::optional<unsigned> width) {
   Grid grid = {.local_size = assumptions.local_size,
                .is_tiled = !for_intel_driver && !abi.observes_groups && !assumptions.local_size,
                .has_all_local_ids = for_intel_driver};
   if (grid.is_tiled) grid.local_size = ChooseTile(assumptions);
   if (abi.required_sub_group_size != 0 || UsesSubGroups(kernel)) width = abi.sub_group_size;
-  grid.width = width.value_or(std::min(WidthFor(grid.local_size), target.sub_group_sizes.back()));
+  grid.width = width.value_or(WidthFor(grid.local_size));
   grid.width_is_fixed = width.has_value();
   return grid;
 }

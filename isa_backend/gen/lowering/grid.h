@@ -6,7 +6,6 @@
 #include "gpu_hw/generation.h"
 #include "isa_backend/abi/kernel_code.h"
 #include "isa_backend/analysis/shape_analysis.h"
-#include "isa_backend/transforms/pipeline.h"
 #include "llvm/IR/Function.h"
 
 namespace heddle::gen::lowering {
@@ -24,8 +23,8 @@ struct Grid {
 };
 
 // The widest threads that suit the kernel, which has been flattened. `width` overrides a free choice.
-Grid ChooseGrid(const llvm::Function& kernel, const transforms::KernelRequest& request, bool for_intel_driver,
-                std::optional<unsigned> width);
+Grid ChooseGrid(const llvm::Function& kernel, const KernelAbi& abi, const LaunchAssumptions& assumptions,
+                bool for_intel_driver, std::optional<unsigned> width);
 
 // Expresses all ids by group ids, local ids and the lane, and ends the work-items that overhang the grid.
 void LowerIds(llvm::Function& kernel, const Grid& grid, const LaunchAssumptions& assumptions);

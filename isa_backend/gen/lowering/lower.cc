@@ -56,7 +56,7 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   // A surface starts at its argument, so it cannot serve a pointer into the middle of an allocation.
   const bool small_buffers = request.assumptions.small_buffers && request.assumptions.whole_buffers;
 
-  result.grid = ChooseGrid(kernel, request, options.for_intel_driver, options.width);
+  result.grid = ChooseGrid(kernel, request.abi, request.assumptions, options.for_intel_driver, options.width);
   LowerIds(kernel, result.grid, request.assumptions);
   LaunchAssumptions dispatched = request.assumptions;
   dispatched.local_size = result.grid.local_size;
@@ -70,7 +70,6 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   RETURN_IF_ERROR(transforms::Validate(kernel, "optimisation", options.print_stages));
 
   // While pointers still lead to their objects, and before expansions split the blocks that hold neighbours.
-
   RETURN_IF_ERROR(objects.LayOutConstants(kernel));
   RETURN_IF_ERROR(LowerMemory(kernel, result.grid, generation, small_buffers, objects, passes));
   transforms::ReadArgumentBlock(kernel, request.abi);

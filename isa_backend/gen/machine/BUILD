@@ -35,7 +35,7 @@ cc_library(
     srcs = ["coalesce.cc"],
     hdrs = ["coalesce.h"],
     deps = [
-        ":flow",
+        ":liveness",
         ":program",
         "//third_party:abseil",
     ],
@@ -95,7 +95,10 @@ cc_library(
     name = "lifetimes",
     srcs = ["lifetimes.cc"],
     hdrs = ["lifetimes.h"],
-    deps = [":program"],
+    deps = [
+        ":flow",
+        ":program",
+    ],
 )
 
 cc_library(
@@ -126,6 +129,7 @@ cc_library(
     hdrs = ["validate.h"],
     deps = [
         ":flow",
+        ":liveness",
         ":program",
         "//platform/base:status_macros",
         "//third_party:abseil",
@@ -149,6 +153,17 @@ cc_library(
     hdrs = ["push_literals.h"],
     deps = [
         ":lifetimes",
+        ":program",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "liveness",
+    srcs = ["liveness.cc"],
+    hdrs = ["liveness.h"],
+    deps = [
+        ":flow",
         ":program",
         "//third_party:abseil",
     ],

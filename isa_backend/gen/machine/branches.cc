@@ -1,7 +1,7 @@
 // The hardware parks lanes with goto and takes them up again with join.
 //
-// Gen7 has only structured flow, so there a register holds the block that each lane waits for. A block that some lanes
-// may have to skip is the body of an `if` on that register, and a loop's back edge is a `while` on it.
+// Gen7 has only structured flow, so there a word holds the block that each lane waits for. A block that some lanes
+// may have to skip is the body of an `if` on that word, and a loop's back edge is a `while` on it.
 #include "isa_backend/gen/machine/branches.h"
 
 #include <algorithm>
@@ -73,7 +73,8 @@ class StructuredFlow {
       }
       if (is_partial_[block] && !body.empty()) {
         const uint32_t end = 2 * block + 1;
-        body.insert(body.begin(), {{IsDue(block)}, {Predicated(Opcode::kIf), end, end}});
+        Lines guard = IfDue(block, {.instruction = {.opcode = Opcode::kIf}, .jip = end, .uip = end});
+        body.insert(body.begin(), guard.begin(), guard.end());
         tail.insert(tail.begin(), Line{{.opcode = Opcode::kEndif, .execution_size = program_.width}});
       }
       code.push_back(std::move(body));
@@ -83,25 +84,42 @@ class StructuredFlow {
   }
 
  private:
-  Instruction Await(uint32_t block) const {
-    return {.opcode = Opcode::kMov,
-            .execution_size = program_.width,
-            .destination = GeneralRegister(kAwaitedBlocksRegister, 0, Type::kUW, DestinationRegion(1)),
-            .sources = {Immediate(Type::kUW, block)}};
+  // Appends the instruction for each register of the lanes' words, which `operand` then names.
+  void ForEachRegister(Instruction& instruction, Operand& operand, Lines& lines) const {
+    instruction.execution_size = std::min(program_.width, kWidestRun);
+    for (uint8_t first = 0; first < program_.width; first += kWidestRun) {
+      instruction.channel_offset = first;
+      operand.number = kAwaitedBlocksRegister + first / kWidestRun;
+      lines.push_back({instruction});
+    }
   }
 
-  // Sets the first flag for the lanes that wait for nothing after `block`.
-  Instruction IsDue(uint32_t block) const {
-    return {.opcode = Opcode::kCmp,
-            .execution_size = program_.width,
-            .condition = Condition::kLessOrEqual,
-            .destination = {.type = Type::kUW, .region = DestinationRegion(1)},
-            .sources = {GeneralRegister(kAwaitedBlocksRegister, 0, Type::kUW, {8, 8, 1}), Immediate(Type::kUW, block)},
-            .switch_thread = program_.generation->workarounds.null_compare_switches};
+  // For the active lanes, or those that take the first way out of `exit`.
+  void Await(uint32_t block, Lines& lines, const Exit* exit = nullptr) const {
+    Instruction move = {.opcode = Opcode::kMov,
+                        .destination = GeneralRegister(0, 0, Type::kUW, DestinationRegion(1)),
+                        .sources = {Immediate(Type::kUW, block)}};
+    if (exit) {
+      move.predicate = Predicate::kNormal;
+      move.invert_predicate = exit->invert;
+      move.flag = exit->flag;
+    }
+    ForEachRegister(move, move.destination, lines);
   }
 
-  Instruction Predicated(Opcode opcode) const {
-    return {.opcode = opcode, .execution_size = program_.width, .predicate = Predicate::kNormal};
+  // The branch, with a predicate for the lanes that wait for nothing after `block`.
+  Lines IfDue(uint32_t block, Line branch) const {
+    Instruction test = {.opcode = Opcode::kCmp,
+                        .condition = Condition::kLessOrEqual,
+                        .destination = {.type = Type::kUW, .region = DestinationRegion(1)},
+                        .sources = {GeneralRegister(0, 0, Type::kUW, {8, 8, 1}), Immediate(Type::kUW, block)},
+                        .switch_thread = program_.generation->workarounds.null_compare_switches};
+    Lines lines;
+    ForEachRegister(test, test.sources[0], lines);
+    branch.instruction.execution_size = program_.width;
+    branch.instruction.predicate = Predicate::kNormal;
+    lines.push_back(branch);
+    return lines;
   }
 
   void Leave(uint32_t block, Lines& body, Lines& tail) const {
@@ -110,18 +128,13 @@ class StructuredFlow {
     if (!exit.is_masked) {
       if (!is_partial_[block] &&
           std::ranges::any_of(exit.targets, [&](uint32_t target) { return is_partial_[target]; }))
-        body.push_back({Await(0)});
+        Await(0, body);
       return AppendExit(program_, block, std::nullopt, body);
     }
-    body.push_back({Await(exit.targets.back())});
-    if (exit.targets.size() == 2) {
-      Instruction& taken = body.emplace_back(Line{Await(exit.targets.front())}).instruction;
-      taken.predicate = Predicate::kNormal;
-      taken.invert_predicate = exit.invert;
-      taken.flag = exit.flag;
-    }
+    Await(exit.targets.back(), body);
+    if (exit.targets.size() == 2) Await(exit.targets.front(), body, &exit);
     if (const uint32_t first = std::ranges::min(exit.targets); first <= block)
-      tail = {{IsDue(block)}, {Predicated(Opcode::kWhile), 2 * first}};
+      tail = IfDue(block, {.instruction = {.opcode = Opcode::kWhile}, .jip = 2 * first});
   }
 
   const Program& program_;

@@ -9,7 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "isa_backend/gen/machine/flow.h"
+#include "isa_backend/gen/machine/liveness.h"
 
 namespace heddle::gen::machine {
 namespace {
@@ -72,37 +72,11 @@ class Coalescer {
     }
   }
 
-  VariableSet LiveOut(uint32_t block) const {
-    VariableSet live;
-    for (const uint32_t target : program_.blocks[block].exit.targets)
-      live.insert(live_in_[target].begin(), live_in_[target].end());
-    if (!joins_[block]) return live;
-    for (const uint32_t variable : live_in_[block + 1]) {
-      if (program_.variables[variable].kind == Variable::Kind::kScalar) live.insert(variable);
-    }
-    return live;
-  }
-
   void StepBack(const Op& op, VariableSet& live) const {
     if (op.destination.IsVariable()) live.erase(op.destination.variable);
     op.ForEachRead([&](const Ref& source) {
       if (is_candidate_[source.variable]) live.insert(source.variable);
     });
-  }
-
-  void FindLiveVariables() {
-    joins_ = NextJoins(program_);
-    live_in_.resize(program_.blocks.size());
-    for (bool changed = true; changed;) {
-      changed = false;
-      for (uint32_t block = program_.blocks.size(); block-- > 0;) {
-        VariableSet live = LiveOut(block);
-        const std::vector<Op>& ops = program_.blocks[block].ops;
-        for (const Op& op : std::views::reverse(ops)) StepBack(op, live);
-        changed |= live.size() != live_in_[block].size();
-        live_in_[block] = std::move(live);
-      }
-    }
   }
 
   void AddConflict(uint32_t a, uint32_t b) {
@@ -112,9 +86,11 @@ class Coalescer {
   }
 
   void FindConflicts() {
-    FindLiveVariables();
+    const Liveness liveness(program_, Liveness::ScalarPaths::kOfThread,
+                            [&](uint32_t variable) { return is_candidate_[variable]; });
     for (uint32_t block = 0; block < program_.blocks.size(); ++block) {
-      VariableSet live = LiveOut(block);
+      const Liveness::Variables out = liveness.OutOf(block);
+      VariableSet live(out.begin(), out.end());
       const std::vector<Op>& ops = program_.blocks[block].ops;
       for (const Op& op : std::views::reverse(ops)) {
         if (op.destination.IsVariable() && is_candidate_[op.destination.variable]) {
@@ -156,8 +132,6 @@ class Coalescer {
   Partition merged_;
   std::vector<bool> is_candidate_;
   std::vector<Copy> copies_;
-  std::vector<std::optional<uint32_t>> joins_;
-  std::vector<VariableSet> live_in_;
   std::vector<std::vector<uint32_t>> conflicts_;
 };
 

@@ -9,6 +9,7 @@ namespace {
 // For each block, the targets at which lanes may start to wait from there on. Lanes that leave a loop wait during all
 // of its later iterations.
 std::vector<std::vector<uint32_t>> WaitsByStart(const Program& program) {
+  const std::vector<std::vector<const Loop*>> loops = LoopsAround(program);
   std::vector<std::vector<uint32_t>> waits(program.blocks.size());
   for (uint32_t index = 0; index < program.blocks.size(); ++index) {
     const Exit& exit = program.blocks[index].exit;
@@ -17,8 +18,8 @@ std::vector<std::vector<uint32_t>> WaitsByStart(const Program& program) {
     for (const uint32_t target : exit.targets) {
       if (target <= index || (target == index + 1 && !is_latch)) continue;
       uint32_t start = index;
-      for (const Loop& loop : program.loops) {
-        if (loop.first <= index && index <= loop.last && target > loop.last) start = loop.first;
+      for (const Loop* loop : loops[index]) {
+        if (target > loop->last) start = loop->first;
       }
       waits[start].push_back(target);
     }
@@ -27,6 +28,14 @@ std::vector<std::vector<uint32_t>> WaitsByStart(const Program& program) {
 }
 
 }  // namespace
+
+std::vector<std::vector<const Loop*>> LoopsAround(const Program& program) {
+  std::vector<std::vector<const Loop*>> loops(program.blocks.size());
+  for (const Loop& loop : program.loops) {
+    for (uint32_t block = loop.first; block <= loop.last; ++block) loops[block].push_back(&loop);
+  }
+  return loops;
+}
 
 std::vector<std::optional<uint32_t>> NextJoins(const Program& program) {
   std::vector<std::optional<uint32_t>> joins;

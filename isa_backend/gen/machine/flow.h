@@ -12,6 +12,9 @@
 
 namespace heddle::gen::machine {
 
+// For each block, the loops that it is in, from the innermost.
+std::vector<std::vector<const Loop*>> LoopsAround(const Program& program);
+
 // Given the divergent exits as masked, also masks those that would jump over waiting lanes. Without goto,
 // that is any jump at all while lanes wait.
 void MaskExits(Program& program);

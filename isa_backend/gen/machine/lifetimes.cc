@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "isa_backend/gen/machine/flow.h"
+
 namespace heddle::gen::machine {
 namespace {
 
@@ -17,7 +19,6 @@ void Touch(Lifetime& lifetime, uint32_t time) {
 
 // What enters a loop is needed in every iteration. What leaves a divergent one may have been written in any.
 void ExtendOverLoop(Lifetime& lifetime, const Variable& variable, const Loop& loop, uint32_t start, uint32_t end) {
-  if (!lifetime.IsUsed() || lifetime.end < start || lifetime.start > end) return;
   if (lifetime.start < start) lifetime.end = std::max(lifetime.end, end);
   if (lifetime.end > end && loop.is_divergent && variable.kind != Variable::Kind::kScalar) {
     lifetime.outlives_lanes |= lifetime.start > start;
@@ -51,11 +52,19 @@ std::vector<Lifetime> FindLifetimes(const Program& program) {
   block_starts.push_back(time);
 
   Touch(lifetimes[Program::kHeader], time);
+  const std::vector<std::vector<const Loop*>> loops = LoopsAround(program);
   for (size_t index = 0; index < lifetimes.size(); ++index) {
     const Variable& variable = program.variables[index];
-    if (variable.is_input && lifetimes[index].IsUsed()) lifetimes[index].start = 0;
-    for (const Loop& loop : program.loops) {
-      ExtendOverLoop(lifetimes[index], variable, loop, block_starts[loop.first], block_starts[loop.last + 1] - 1);
+    Lifetime& lifetime = lifetimes[index];
+    if (!lifetime.IsUsed()) continue;
+    if (variable.is_input) lifetime.start = 0;
+    if (program.loops.empty()) continue;
+    // Only a loop in which it starts or ends can lengthen it.
+    for (const uint32_t edge : {lifetime.start, lifetime.end}) {
+      const size_t block = std::ranges::upper_bound(block_starts, edge) - block_starts.begin() - 1;
+      if (block >= loops.size()) continue;
+      for (const Loop* loop : loops[block])
+        ExtendOverLoop(lifetime, variable, *loop, block_starts[loop->first], block_starts[loop->last + 1] - 1);
     }
   }
   return lifetimes;

@@ -7,8 +7,10 @@
 #include <span>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
 #include "isa_backend/gen/machine/flow.h"
+#include "isa_backend/gen/machine/liveness.h"
 #include "platform/base/status_macros.h"
 
 namespace heddle::gen::machine {
@@ -29,14 +31,14 @@ absl::Status After(std::string_view stage, const absl::Status& status) {
   return status.ok() ? status : Fault("invalid machine IR after %s: %s", stage, status.message());
 }
 
-absl::Status CheckEdges(const Program& program, uint32_t block) {
+absl::Status CheckEdges(const Program& program, uint32_t block, std::span<const Loop* const> loops) {
   const std::vector<uint32_t>& targets = program.blocks[block].exit.targets;
   if (targets.size() > 2 || targets.empty() != (block + 1 == program.blocks.size()))
     return Fault("block %d has %d targets", block, targets.size());
   for (const uint32_t target : targets) {
     if (target >= program.blocks.size()) return Fault("block %d branches out of the program", block);
-    const auto is_closed = [&](const Loop& loop) { return loop.first == target && loop.last == block; };
-    if (target <= block && std::ranges::none_of(program.loops, is_closed))
+    const auto is_closed = [&](const Loop* loop) { return loop->first == target && loop->last == block; };
+    if (target <= block && std::ranges::none_of(loops, is_closed))
       return Fault("block %d branches back, but ends no such loop", block);
   }
   return absl::OkStatus();
@@ -48,7 +50,9 @@ absl::Status CheckFlow(const Program& program) {
     if (loop.first > loop.last || loop.last + 1 >= program.blocks.size())
       return Fault("no loop can span blocks %d to %d", loop.first, loop.last);
   }
-  for (uint32_t block = 0; block < program.blocks.size(); ++block) RETURN_IF_ERROR(CheckEdges(program, block));
+  const std::vector<std::vector<const Loop*>> loops = LoopsAround(program);
+  for (uint32_t block = 0; block < program.blocks.size(); ++block)
+    RETURN_IF_ERROR(CheckEdges(program, block, loops[block]));
   const std::vector<std::optional<uint32_t>> joins = NextJoins(program);
   for (uint32_t block = 0; block + 1 < program.blocks.size(); ++block) {
     const Exit& exit = program.blocks[block].exit;
@@ -95,56 +99,29 @@ absl::Status CheckFlags(const Program& program, const Block& block) {
   return absl::OkStatus();
 }
 
-// For each block, the variables that some path from its start reads before writing them.
-std::vector<VariableSet> FindLiveVariables(const Program& program) {
-  const size_t count = program.blocks.size();
-  std::vector<std::vector<uint32_t>> predecessors(count);
-  std::vector<VariableSet> written(count);
-  std::vector<std::pair<uint32_t, uint32_t>> pending;  // A block, and a variable that is live into it.
-  for (uint32_t block = 0; block < count; ++block) {
-    for (const uint32_t target : program.blocks[block].exit.targets) predecessors[target].push_back(block);
-    written[block].reserve(program.blocks[block].ops.size());
-    for (const Op& op : program.blocks[block].ops) {
-      op.ForEachRead([&](const Ref& source) {
-        if (!written[block].contains(source.variable)) pending.emplace_back(block, source.variable);
-      });
-      if (op.destination.IsVariable()) written[block].insert(op.destination.variable);
-    }
-  }
-  std::vector<VariableSet> live_in(count);
-  while (!pending.empty()) {
-    const auto [block, variable] = pending.back();
-    pending.pop_back();
-    if (!live_in[block].insert(variable).second) continue;
-    for (const uint32_t predecessor : predecessors[block]) {
-      if (!written[predecessor].contains(variable)) pending.emplace_back(predecessor, variable);
-    }
-  }
-  return live_in;
-}
-
-// Leaves the variables that are live into each block in `live_in`.
-absl::Status CheckProgram(const Program& program, std::vector<VariableSet>& live_in) {
+// Returns what is live where.
+absl::StatusOr<Liveness> CheckProgram(const Program& program) {
   RETURN_IF_ERROR(CheckFlow(program));
   for (const Block& block : program.blocks) {
     for (const Op& op : block.ops) RETURN_IF_ERROR(CheckOperands(program, op));
     RETURN_IF_ERROR(CheckFlags(program, block));
   }
-  live_in = FindLiveVariables(program);
-  for (const uint32_t variable : live_in.front()) {
+  Liveness liveness(program, Liveness::ScalarPaths::kOfLanes, [](uint32_t) { return true; });
+  for (const uint32_t variable : liveness.Into(0)) {
     if (!program.variables[variable].is_input) return Fault("variable %d is read before it is written", variable);
   }
-  return absl::OkStatus();
+  return liveness;
 }
 
 // Walks each block backwards, with the live variable that owns each dword of the registers.
 class RegisterChecker {
  public:
-  RegisterChecker(const Program& program, const std::vector<VariableSet>& live_in)
-      : program_(program), live_in_(live_in), pieces_(program.variables.size()), parkings_(program.blocks.size()) {
+  RegisterChecker(const Program& program, const Liveness& liveness)
+      : program_(program), liveness_(liveness), pieces_(program.variables.size()), parkings_(program.blocks.size()) {
+    const std::vector<std::vector<const Loop*>> loops = LoopsAround(program);
     for (uint32_t block = 0; block < program.blocks.size(); ++block) {
       CountPieces(program.blocks[block]);
-      if (program.blocks[block].exit.is_masked) AddParkings(block);
+      if (program.blocks[block].exit.is_masked) AddParkings(block, loops[block]);
     }
   }
 
@@ -155,7 +132,7 @@ class RegisterChecker {
       waiting.erase(block);
       kept_ = {Program::kHeader};
       for (const auto& [target, branch] : waiting) {
-        for (const uint32_t variable : live_in_[target]) {
+        for (const uint32_t variable : liveness_.Into(target)) {
           if (branch < block || program_.variables[variable].kind != Variable::Kind::kScalar) kept_.insert(variable);
         }
       }
@@ -174,12 +151,12 @@ class RegisterChecker {
   }
 
   // Lanes that leave a divergent loop wait during all of its later iterations.
-  void AddParkings(uint32_t branch) {
+  void AddParkings(uint32_t branch, std::span<const Loop* const> loops) {
     for (const uint32_t target : program_.blocks[branch].exit.targets) {
       if (target <= branch) continue;
       uint32_t start = branch + 1;
-      for (const Loop& loop : program_.loops) {
-        if (loop.is_divergent && loop.first <= branch && branch <= loop.last && target > loop.last) start = loop.first;
+      for (const Loop* loop : loops) {
+        if (loop->is_divergent && target > loop->last) start = loop->first;
       }
       parkings_[start].emplace_back(target, branch);
     }
@@ -189,7 +166,7 @@ class RegisterChecker {
     std::ranges::fill(owners_, std::nullopt);
     for (const uint32_t variable : kept_) Claim(variable);
     for (const uint32_t target : block.exit.targets) {
-      for (const uint32_t variable : live_in_[target]) Claim(variable);
+      for (const uint32_t variable : liveness_.Into(target)) Claim(variable);
     }
     for (const Op& op : std::views::reverse(block.ops)) {
       if (op.destination.IsVariable()) StepOverWrite(op);
@@ -226,7 +203,7 @@ class RegisterChecker {
   }
 
   const Program& program_;
-  const std::vector<VariableSet>& live_in_;
+  const Liveness& liveness_;
   std::vector<uint32_t> pieces_;  // Of each payload, the writes that the walk has yet to pass.
   // By the block from which lanes may be parked: where they wait, and the block that sent them there.
   std::vector<std::vector<std::pair<uint32_t, uint32_t>>> parkings_;
@@ -238,14 +215,12 @@ class RegisterChecker {
 }  // namespace
 
 absl::Status ValidateProgram(const Program& program, std::string_view stage) {
-  std::vector<VariableSet> live_in;
-  return After(stage, CheckProgram(program, live_in));
+  return After(stage, CheckProgram(program).status());
 }
 
 absl::Status ValidateAllocation(const Program& program) {
-  std::vector<VariableSet> live_in;
-  const absl::Status status = CheckProgram(program, live_in);
-  return After("allocation", status.ok() ? RegisterChecker(program, live_in).Run() : status);
+  const absl::StatusOr<Liveness> liveness = CheckProgram(program);
+  return After("allocation", liveness.ok() ? RegisterChecker(program, *liveness).Run() : liveness.status());
 }
 
 }  // namespace heddle::gen::machine

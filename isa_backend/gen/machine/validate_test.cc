@@ -28,7 +28,7 @@ class ValidateTest : public testing::Test {
     builder.EnterBlock(2, 2);
     builder.Move(result, early);
     builder.EnterBlock(3, 3);
-    const std::array parts = {result, result};
+    const Element parts[] = {{result}, {result}};
     payload = builder.Payload(parts, 16, false);
     builder.Append({.action = Action::kSend,
                     .sources = {result, payload},
