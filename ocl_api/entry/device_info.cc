@@ -219,6 +219,8 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
   switch (name) {
     case CL_DEVICE_OPENCL_C_VERSION:
       return reply.Text("OpenCL C 1.2 Heddle");
+    case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
+      return reply.Value<cl_version>(CL_MAKE_VERSION(1, 2, 0));
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
       return reply.Array(LanguageVersions());
     case CL_DEVICE_ILS_WITH_VERSION:

@@ -35,6 +35,8 @@ struct BuildRequest {
   }
 };
 
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 Created<cl_program> CreateProgramWithSource(cl_context handle, cl_uint count, const char** strings,
                                             const size_t* lengths) {
   RESOLVE(Context, context, handle);
@@ -44,6 +46,8 @@ Created<cl_program> CreateProgramWithSource(cl_context handle, cl_uint count, co
     REQUIRE(strings[i] != nullptr, CL_INVALID_VALUE);
     std::string_view piece =
         lengths != nullptr && lengths[i] > 0 ? std::string_view(strings[i], lengths[i]) : strings[i];
+    // Each piece may be a file, and clang takes a byte order mark only at the very start.
+    if (piece.starts_with(kByteOrderMark)) piece.remove_prefix(kByteOrderMark.size());
     // Programs often count the terminator, or pass a whole zero-filled buffer.
     source += piece.substr(0, piece.find_last_not_of('\0') + 1);
   }

@@ -34,7 +34,11 @@ cc_library(
 
 cc_library(
     name = "icd",
-    srcs = ["icd.cc"],
+    srcs = [
+        "icd.cc",
+        "no_destructors.cc",
+    ],
+    linkopts = ["-Wl,--wrap=__cxa_atexit"],
     deps = [
         ":find_devices",
         "//ocl_api/entry",

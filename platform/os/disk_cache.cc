@@ -1,6 +1,7 @@
 #include "platform/os/disk_cache.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -30,6 +31,13 @@ std::string ChecksumOf(const DiskCache::Key& key, std::string_view value) {
   const uint32_t crc =
       crc32_z(crc32_z(0, key.data(), key.size()), reinterpret_cast<const Bytef*>(value.data()), value.size());
   return {reinterpret_cast<const char*>(&crc), kChecksumBytes};
+}
+
+// Writing past this limit would kill the host with SIGXFSZ.
+uint64_t LargestFile() {
+  rlimit limit = {};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  return limit.rlim_cur;
 }
 
 // An entry, or the temporary file of a writer that was killed.
@@ -62,7 +70,7 @@ std::optional<std::string> DiskCache::Load(const Key& key) const {
 }
 
 void DiskCache::Store(const Key& key, std::string_view value) const {
-  if (value.size() > capacity_bytes_ / kFreedShare) return;
+  if (value.size() > capacity_bytes_ / kFreedShare || value.size() + kChecksumBytes > LargestFile()) return;
   if (!IsPrivate()) {
     std::error_code error;
     fs::create_directories(fs::path(directory_).parent_path(), error);

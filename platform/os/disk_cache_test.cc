@@ -1,6 +1,13 @@
 #include "platform/os/disk_cache.h"
 
+#include <linux/capability.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <random>
 #include <thread>
@@ -87,6 +94,61 @@ TEST_F(DiskCacheTest, ReadersSeeWholeValuesWhileWritersRace) {
       }
     });
   }
+}
+
+TEST_F(DiskCacheTest, ProcessesKilledAsTheyWriteLeaveWholeValuesAndFilesThatAreEvicted) {
+  cache.Store(KeyFor(1), std::string(200'000, 'a'));
+  for (int round = 0; round < 10; ++round) {
+    std::vector<pid_t> writers;
+    for (const char letter : {'b', 'c'}) {
+      if (writers.emplace_back(fork()) != 0) continue;
+      for (;;) cache.Store(KeyFor(1), std::string(200'000, letter));
+    }
+    usleep(1000 + 300 * round);
+    for (const pid_t writer : writers) {
+      ASSERT_GT(writer, 0);
+      kill(writer, SIGKILL);
+      waitpid(writer, nullptr, 0);
+    }
+    // The litter of the killed may have crowded it out.
+    if (const auto seen = cache.Load(KeyFor(1))) EXPECT_EQ(std::ranges::count(*seen, seen->front()), 200'000);
+  }
+  for (int i = 2; i < 10; ++i) cache.Store(KeyFor(i), std::string(200'000, 'd'));
+  EXPECT_EQ(std::ranges::count(Files(), fs::path(".tmp"), &fs::path::extension), 0);
+  EXPECT_TRUE(cache.Load(KeyFor(9)));
+}
+
+TEST_F(DiskCacheTest, AFullDiskKeepsTheOldValueAndNoLitter) {
+  cache.Store(KeyFor(1), "old");
+  fs::create_symlink("/dev/full", Files()[0].string() + "." + std::to_string(gettid()) + ".tmp");
+  cache.Store(KeyFor(1), "new");
+  EXPECT_EQ(cache.Load(KeyFor(1)), "old");
+  EXPECT_EQ(Files().size(), 1);
+}
+
+TEST_F(DiskCacheTest, ALimitOnFileSizeDoesNotKillTheHost) {
+  const auto store_past_limit = [&] {
+    const rlimit limit = {1000, 1000};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    cache.Store(KeyFor(1), std::string(1000, 'x'));
+    cache.Store(KeyFor(2), "small");
+    _exit(cache.Load(KeyFor(2)) == "small" ? 0 : 1);
+  };
+  EXPECT_EXIT(store_past_limit(), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(DiskCacheTest, AReadOnlyCacheStillServesWhatItHas) {
+  cache.Store(KeyFor(1), "one");
+  fs::permissions(directory, fs::perms::owner_read | fs::perms::owner_exec);
+  const auto use_without_privileges = [&] {
+    __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3};
+    __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {};
+    syscall(SYS_capset, &header, none);  // Permissions would not bind root.
+    cache.Store(KeyFor(2), "two");
+    _exit(cache.Load(KeyFor(1)) == "one" && !cache.Load(KeyFor(2)) ? 0 : 1);
+  };
+  EXPECT_EXIT(use_without_privileges(), testing::ExitedWithCode(0), "");
+  fs::permissions(directory, fs::perms::owner_all);
 }
 
 TEST_F(DiskCacheTest, AnUnusableDirectoryIsAnEmptyCache) {

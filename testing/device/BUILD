@@ -22,6 +22,7 @@ cc_library(
     visibility = ["//testing:__subpackages__"],
     deps = [
         ":fixture",
+        "//platform/os:files",
         "//third_party:abseil",
         "//third_party:gtest_main",
         "//third_party:spirv_headers",

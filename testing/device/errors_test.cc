@@ -22,9 +22,8 @@ TEST_F(Errors, Devices) {
 
 TEST_F(Errors, NoneForAnyDeviceQueryOfOpenCl3) {
   for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED; ++name) {
-    const bool is_reserved = name == 0x105F;
     size_t size = 0;
-    if (!is_reserved) EXPECT_CL(clGetDeviceInfo(device, name, 0, nullptr, &size)) << std::hex << name;
+    EXPECT_CL(clGetDeviceInfo(device, name, 0, nullptr, &size)) << std::hex << name;
   }
 }
 

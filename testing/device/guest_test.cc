@@ -5,15 +5,40 @@
 #include <unistd.h>
 #include <xmmintrin.h>
 
+#include <atomic>
 #include <bit>
 #include <cfenv>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
+#include <filesystem>
+#include <thread>
 
+#include "platform/os/files.h"
 #include "testing/device/fixture.h"
 
 namespace heddle {
 namespace {
+
+// Exit handlers run last first, so this one runs after any of the driver's.
+bool lingers_at_exit = false;
+[[gnu::constructor]] void RegisterLingering() {
+  std::atexit([] { usleep(lingers_at_exit ? 150'000 : 0); });
+}
+
+// Changes whenever one of the driver's threads runs.
+std::string RunTimesOfOwnThreads() {
+  std::string times;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    if (!os::ReadFile(task.path() / "comm").value_or("").starts_with("heddle-")) continue;
+    // The id that pthread_getcpuclockid would give.
+    const clockid_t clock = -8 * std::stoi(task.path().filename()) - 2;
+    timespec time = {};
+    EXPECT_TRUE(clock_gettime(clock, &time) == 0 || !std::filesystem::exists(task));
+    times += std::to_string(time.tv_sec) + "." + std::to_string(time.tv_nsec) + " ";
+  }
+  return times;
+}
 
 class Guest : public DeviceTest {
  protected:
@@ -60,6 +85,7 @@ TEST_F(Guest, NeitherUsesNorChangesTheHostsFloatEnvironment) {
 }
 
 TEST_F(Guest, InstallsNoSignalHandlers) {
+  EXPECT_EQ(clBuildProgram(Source("kernel void k( {"), 0, nullptr, "", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
   EXPECT_CL(Launch(BuildKernel("kernel void k() {}"), {1}) | clFinish(queue));
   for (int signal = 1; signal < SIGSYS; ++signal) {
     struct sigaction action = {};
@@ -111,7 +137,32 @@ TEST_F(Guest, AForkedChildRunsKernelsOnAnInheritedQueue) {
   EXPECT_TRUE(Download(buffer) == Ints(kItems, 1));
 }
 
-TEST_F(Guest, TheHostMayExitWithWorkInFlight) {
+// The work goes on for a while after every destructor that the driver may have registered has run.
+TEST_F(Guest, TheHostMayExitWithBuildsAndKernelsInFlight) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto exit_while_busy = [&] {
+    std::atomic<int> rounds = 0;
+    cl_mem buffer = Upload(Ints(1 << 16));
+    std::thread([&] {
+      for (;; ++rounds) {
+        const std::string source =
+            "kernel void k(global float* p) { p[get_global_id(0)] += tan(*p + " + std::to_string(rounds) + "); }";
+        const char* text = source.c_str();
+        cl_program program = clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
+        clBuildProgram(program, 1, &device, nullptr, nullptr, nullptr);
+        cl_kernel kernel = clCreateKernel(program, "k", nullptr);
+        clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
+        Launch(kernel, {1 << 16});
+      }
+    }).detach();
+    while (rounds == 0) std::this_thread::yield();
+    lingers_at_exit = true;
+    std::exit(3);
+  };
+  EXPECT_EXIT(exit_while_busy(), testing::ExitedWithCode(3), "");
+}
+
+TEST_F(Guest, TheHostMayExitWhileAKernelNeverEnds) {
   if (!IsCpuOnly()) GTEST_SKIP() << "GPU drivers do not survive a fork";
   cl_kernel endless = BuildKernel("kernel void k(global volatile int* p) { while (p[0] == 0) p[1] = 1; }");
   SetArguments(endless, Upload({0, 0}));
@@ -123,6 +174,23 @@ TEST_F(Guest, TheHostMayExitWithWorkInFlight) {
     return 3;
   });
   EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 3) << status;
+}
+
+// No thread so much as wakes, even with a command held back.
+TEST_F(Guest, AnIdleQueueUsesNoProcessor) {
+  cl_kernel kernel = BuildKernel("kernel void k(global int* p) { ++p[get_global_id(0)]; }");
+  SetArguments(kernel, Upload(Ints(1 << 18)));
+  ASSERT_CL(Launch(kernel, {1 << 18}) | clFinish(queue));
+  cl_event gate = Create(clCreateUserEvent, context);
+  ASSERT_CL(clEnqueueBarrierWithWaitList(queue, 1, &gate, nullptr) | Launch(kernel, {1 << 18}));
+  bool has_settled = false;
+  for (int attempt = 0; attempt < 100 && !has_settled; ++attempt) {
+    const std::string before = RunTimesOfOwnThreads();
+    usleep(50'000);
+    has_settled = RunTimesOfOwnThreads() == before;
+  }
+  EXPECT_TRUE(has_settled);
+  ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
 }
 
 }  // namespace
