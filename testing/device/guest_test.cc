@@ -20,6 +20,11 @@
 namespace heddle {
 namespace {
 
+// A child lacks its parent's threads, or ends in the middle of its work, so it would only seem to leak.
+bool is_child = false;
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer's hook.
+extern "C" int __lsan_is_turned_off() { return is_child; }
+
 // Exit handlers run last first, so this one runs after any of the driver's.
 bool lingers_at_exit = false;
 [[gnu::constructor]] void RegisterLingering() {
@@ -46,7 +51,8 @@ class Guest : public DeviceTest {
   static int InChild(const std::function<int()>& body) {
     std::fflush(nullptr);
     const pid_t child = fork();
-    if (child == 0) std::exit(body());
+    is_child = child == 0;
+    if (is_child) std::exit(body());
     int status = -1;
     waitpid(child, &status, 0);
     return status;
@@ -156,7 +162,7 @@ TEST_F(Guest, TheHostMayExitWithBuildsAndKernelsInFlight) {
       }
     }).detach();
     while (rounds == 0) std::this_thread::yield();
-    lingers_at_exit = true;
+    is_child = lingers_at_exit = true;
     std::exit(3);
   };
   EXPECT_EXIT(exit_while_busy(), testing::ExitedWithCode(3), "");
