@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_split.h"
 #include "isa_backend/abi/records.h"
 #include "llvm/Support/BLAKE3.h"
 #include "platform/base/status_macros.h"
@@ -107,8 +108,10 @@ std::optional<std::string> DirectoryFromEnvironment() {
     return std::string(value != nullptr ? value : "");
   };
   const std::string chosen = variable("HEDDLE_CACHE_DIR");
-  // Debug switches change what the compiler makes, and what it prints on the way.
-  if (chosen == "off" || !variable("HEDDLE_DEBUG").empty()) return std::nullopt;
+  // Most debug switches change what the compiler makes, or what it prints on the way.
+  const std::vector<std::string> switches = absl::StrSplit(variable("HEDDLE_DEBUG"), ',', absl::SkipEmpty());
+  const auto spares_compiler = [](const std::string& name) { return name.starts_with("memory="); };
+  if (chosen == "off" || !std::ranges::all_of(switches, spares_compiler)) return std::nullopt;
   if (std::error_code error; !chosen.empty()) return std::filesystem::absolute(chosen, error);
   if (const std::string caches = variable("XDG_CACHE_HOME"); caches.starts_with('/')) return caches + "/heddle";
   if (const std::string home = variable("HOME"); home.starts_with('/')) return home + "/.cache/heddle";
