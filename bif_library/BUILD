@@ -40,15 +40,16 @@ OWN_SHARDS = opencl_shards(
         "integer.cl": INTEGERS,
         "long_long.cl": FLOAT_AND_DOUBLE,
         "math/approximate.cl": [],
+        "math/arcsine.cl": FLOAT_AND_DOUBLE,
         "math/arctangent.cl": FLOAT_AND_DOUBLE,
         "math/basic.cl": FLOATING,
-        "math/error_function.cl": ["float"],
+        "math/error_function.cl": FLOAT_AND_DOUBLE,
         "math/exponential.cl": FLOAT_AND_DOUBLE,
         "math/fma.cl": FLOATING,
         "math/gamma.cl": FLOAT_AND_DOUBLE,
         "math/gen.cl": ["float"],
         "math/half.cl": [],
-        "math/libclc.cl": FLOAT_AND_DOUBLE,
+        "math/log_gamma.cl": FLOAT_AND_DOUBLE,
         "math/logarithm.cl": FLOAT_AND_DOUBLE,
         "math/nvptx.cl": ["float"],
         "math/power.cl": FLOAT_AND_DOUBLE,
@@ -77,11 +78,11 @@ OWN_SHARDS = opencl_shards(
 LIBCLC_SHARDS = [
     libclc_shard(
         name = "libclc_" + code,
-        functions = [(function, code) for function in unary.split(" ")] + [("lgamma_r", code + "Pi")],
+        functions = [("lgamma_r", code + "Pi")],
     )
-    for code, unary in [
-        ("f", "acos acospi asin asinpi cbrt erfc"),
-        ("d", "acos acospi asin asinpi cbrt erf erfc"),
+    for code in [
+        "f",
+        "d",
     ]
 ]
 

@@ -25,6 +25,9 @@ FOR_EACH_WIDTH(ANY_AND_ALL)
 
 #elif IS_FLOATING
 
+// The lowest bit of the exponent.
+#define LEAST_NORMAL_BITS (U)(Bits(T_MAX) & -Bits(T_MAX))
+
 #define PREDICATE(name, parameters, test)      \
   BUILTIN int name parameters { return test; } \
   BUILTIN S name##_element parameters { return -(test); }
@@ -41,7 +44,7 @@ PREDICATE(isunordered, (T x, T y), __builtin_isunordered(x, y))
 PREDICATE(isfinite, (T x), fabs(x) < T_MAX)
 PREDICATE(isinf, (T x), fabs(x) == T_MAX)
 PREDICATE(isnan, (T x), x != x)
-PREDICATE(isnormal, (T x), __builtin_isnormal(x))
+PREDICATE(isnormal, (T x), (U)((Bits(x) & ~SIGN_BIT) - LEAST_NORMAL_BITS) < Bits(T_MAX) - LEAST_NORMAL_BITS)
 PREDICATE(signbit, (T x), (S)Bits(x) < 0)
 
 #endif

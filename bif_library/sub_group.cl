@@ -50,6 +50,3 @@ BUILTIN uint sub_group_ballot_inclusive_scan(uint4 ballot) { return popcount(bal
 BUILTIN uint sub_group_ballot_exclusive_scan(uint4 ballot) { return popcount(ballot.x & Below()); }
 BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot) { return ctz(ballot.x & Existing()); }
 BUILTIN uint sub_group_ballot_find_msb(uint4 ballot) { return MAX_LANES - 1 - clz(ballot.x & Existing()); }
-
-BUILTIN int work_group_all(int predicate) { return work_group_reduce_min((int)(predicate != 0)); }
-BUILTIN int work_group_any(int predicate) { return work_group_reduce_max((int)(predicate != 0)); }

@@ -35,6 +35,13 @@ COLLECTIVES(add, kAdd)
 COLLECTIVES(min, kMin)
 COLLECTIVES(max, kMax)
 
+#if BITS == 32 && IS_SIGNED_INTEGER
+BUILTIN int work_group_any(int predicate) {
+  return sub_group_any(ShareOfTotals(kAdd, sub_group_any(predicate), get_num_sub_groups()));
+}
+BUILTIN int work_group_all(int predicate) { return !work_group_any(!predicate); }
+#endif
+
 BUILTIN T work_group_broadcast(T value, size_t x, size_t y, size_t z) {
   if (get_local_id(0) == x && get_local_id(1) == y && get_local_id(2) == z) *Slots() = value;
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -27,6 +27,6 @@ HALF_PRECISION(rsqrt)
 HALF_PRECISION(sin)
 HALF_PRECISION(sqrt)
 HALF_PRECISION(tan)
-BUILTIN float half_powr(float x, float y) { return powr(x, y); }
+BUILTIN float half_powr(float x, float y) { return exp2(y * log2(x)); }
 BUILTIN float half_recip(float x) { return 1 / x; }
 BUILTIN float half_divide(float x, float y) { return x / y; }

@@ -23,27 +23,33 @@ BUILTIN T modf(T x, T* whole) {
 }
 
 BUILTIN T nextafter(T x, T y) {
-  if (x != x || y != y) return x + y;
-  if (x == y) return y;
-  if (x == 0) return copysign(FromBits(1), y);
+  if (RARELY(!(x < y || x > y) || x == 0)) return x != x || y != y ? x + y : x == y ? y : copysign(FromBits(1), y);
   return FromBits((x < y) == (x > 0) ? Bits(x) + 1 : Bits(x) - 1);
 }
 
+HELPER int BiasedExponent(T x) { return (Bits(x) & ~SIGN_BIT) >> MANTISSA_BITS; }
+HELPER T Fraction(T normal) { return FromBits((Bits(normal) & (SIGN_BIT | MANTISSA_MASK)) | Bits((T)0.5)); }
+
 BUILTIN T frexp(T x, int* exponent) {
-  const bool is_subnormal = fabs(x) < SMALLEST_NORMAL, has_exponent = x != 0 && fabs(x) < T_MAX;
-  const U normal = Bits(is_subnormal ? x * PowerOfTwo(MANTISSA_BITS) : x);
-  const int biased = (normal & ~SIGN_BIT) >> MANTISSA_BITS;
-  *exponent = has_exponent ? biased - (BIAS - 1) - (is_subnormal ? MANTISSA_BITS : 0) : 0;
-  return has_exponent ? FromBits((normal & (SIGN_BIT | MANTISSA_MASK)) | Bits((T)0.5)) : x;
+  *exponent = BiasedExponent(x) - (BIAS - 1);
+  if (!RARELY(!isnormal(x))) return Fraction(x);
+  const bool is_subnormal = x != 0 && fabs(x) < T_MAX;
+  const T normal = x * PowerOfTwo(MANTISSA_BITS);
+  *exponent = is_subnormal ? BiasedExponent(normal) - (BIAS - 1) - MANTISSA_BITS : 0;
+  return is_subnormal ? Fraction(normal) : x;
 }
 
 BUILTIN int ilogb(T x) {
+  if (!RARELY(!isnormal(x))) return BiasedExponent(x) - BIAS;
   int exponent;
   frexp(x, &exponent);
   return x == 0 ? FP_ILOGB0 : fabs(x) < T_MAX ? exponent - 1 : FP_ILOGBNAN;
 }
 
-BUILTIN T logb(T x) { return x == 0 ? T_MIN : fabs(x) < T_MAX ? (T)ilogb(x) : fabs(x); }
+BUILTIN T logb(T x) {
+  if (RARELY(x == 0 || !(fabs(x) < T_MAX))) return x == 0 ? T_MIN : fabs(x);
+  return ilogb(x);
+}
 
 #if BITS > 16
 

@@ -64,9 +64,10 @@ HELPER Wide Exactly(int n) {
 }
 
 BUILTIN T pown(T x, int n) {
-  if (RARELY(n == 2)) return x * x;
+  // Few enough products to stay within the allowed error. For a literal n all the rest folds away.
+  if (!RARELY((uint)n > 7)) return (n & 1 ? x : 1) * (n & 2 ? x * x : 1) * (n & 4 ? (x * x) * (x * x) : 1);
   const T magnitude = PowerOfMagnitude(x, Exactly(n));
-  return n == 0 ? 1 : n & 1 ? copysign(magnitude, x) : magnitude;
+  return n & 1 ? copysign(magnitude, x) : magnitude;
 }
 
 BUILTIN T rootn(T x, int n) {
@@ -74,4 +75,25 @@ BUILTIN T rootn(T x, int n) {
   const T magnitude = PowerOfMagnitude(x, (Wide){reciprocal, __near_fma(-reciprocal, (T)n, (T)1) * reciprocal});
   if (n & 1) return copysign(magnitude, x);
   return n == 0 || x < 0 ? (T)NAN : magnitude;
+}
+
+// Takes y = a^(-1/3) to about four times as many correct bits.
+HELPER T RefineInverseCubeRoot(T y, T a) {
+  const T e = 1 - (a * y) * (y * y);
+  return (y * e) * POLYNOMIAL(e, 1.0 / 3, 2.0 / 9, 14.0 / 81) + y;
+}
+
+BUILTIN T cbrt(T x) {
+  // Away from both ends of the range, no product below overflows or loses bits.
+  const S shift = fabs(x) < 1 ? BITS * 2 / 3 : -BITS * 2 / 3;
+  const T a = fabs(x) * PowerOfTwo(3 * shift);
+  // A number's bits are nearly linear in its logarithm, so dividing them gives a guess within 4%.
+  const int low_bits = BITS - 32;
+  const float guess = (float)(int)(Bits(a) >> low_bits) * (-1.0f / 3) +
+                      (float)((BIAS - 0.0505) * 4 / 3 * (1 << (MANTISSA_BITS - low_bits)));
+  T y = RefineInverseCubeRoot(FromBits((U)(int)guess << low_bits), a);
+  if (BITS == 64) y = RefineInverseCubeRoot(y, a);
+  const T rough = a * (y * y);
+  const T root = __near_fma(rough * rough, -rough, a) * (y * y * (T)(1.0 / 3)) + rough;
+  return x == 0 || fabs(x) == T_MAX ? x : copysign(root * PowerOfTwo(-shift), x);
 }

@@ -106,16 +106,30 @@ BUILTIN T tan(T x) {
   return Sin(x, reduced) / Cos(reduced);
 }
 
-HELPER Reduced ReduceHalfTurns(T x) {
-  const T within_turn = fabs(x) - 2 * floor(fabs(x) / 2);
-  const Rounded n = RoundProduct(within_turn, 2);
-  const T quarters = 2 * within_turn - n.value;
-  return (Reduced){quarters * HALF_PI.high + quarters * HALF_PI.low, n.integer};
+// sin(pi * r), for |r| <= 1/2. Adding zero turns -0 into +0.
+HELPER T SinPiNear0(T r) {
+#if BITS == 32
+  return POLYNOMIAL(r * r, 0x1.921fb6p1, -0x1.4abbd8p2, 0x1.466b26p1, -0x1.328004p-1, 0x1.407998p-4) * r + 0;
+#else
+  return POLYNOMIAL(r * r, 0x1.921fb54442d18p1, -0x1.4abbce625be39p2, 0x1.466bc67759fccp1, -0x1.32d2cce5e66ebp-1,
+                    0x1.5078346ab756fp-4, -0x1.e30741a6ba9a8p-8, 0x1.e8f023f73b587p-12, -0x1.6f0536efc77fp-16,
+                    0x1.8f9e5a087d043p-21) *
+             r +
+         0;
+#endif
 }
 
-// Adding zero turns -0 into +0.
-BUILTIN T sinpi(T x) { return WithSignFlippedBy(Sin(1, ReduceHalfTurns(x)) + 0, Bits(x)); }
-BUILTIN T cospi(T x) { return Cos(ReduceHalfTurns(x)) + 0; }
+// The polynomial could miss the peaks by a last place.
+HELPER T SinPiUpToHalf(T r) { return fabs(r) == (T)0.5 ? 2 * r : SinPiNear0(r); }
+
+// Between -1 and 1.
+HELPER T WithinTurn(T x) { return fabs(x) - 2 * rint(fabs(x) / 2); }
+
+BUILTIN T sinpi(T x) {
+  const T r = WithinTurn(x);
+  return WithSignFlippedBy(SinPiUpToHalf(copysign(AtMost(fabs(r), 1 - fabs(r)), r)), Bits(x));
+}
+BUILTIN T cospi(T x) { return SinPiUpToHalf((T)0.5 - fabs(WithinTurn(x))); }
 BUILTIN T tanpi(T x) { return sinpi(x) / cospi(x); }
 
 #if BITS == 32
