@@ -37,6 +37,17 @@ absl::Status Simplify(machine::Program& program) {
   return machine::ValidateProgram(program, "coalescing");
 }
 
+// Tries another order if the pressure is above `comfortable`, and returns that of the better one.
+uint32_t RelievePressure(machine::Program& program, uint32_t comfortable) {
+  const uint32_t before = machine::PeakPressure(program);
+  if (before <= comfortable) return before;
+  machine::Program reordered = program;
+  machine::ComputeOnDemand(reordered);
+  const uint32_t after = machine::PeakPressure(reordered);
+  if (after < before) program = std::move(reordered);
+  return std::min(before, after);
+}
+
 // A program whose variables have registers.
 struct Allocation {
   select::Selection selection;
@@ -46,8 +57,9 @@ struct Allocation {
 // With pushed literals and in the scheduled order if that fits too, and otherwise as it is.
 absl::StatusOr<bool> AllocateWithoutSpills(Allocation& allocation, uint32_t registers, bool may_push_literals) {
   machine::Program& program = allocation.selection.program;
-  const uint32_t pressure = machine::PeakPressure(program);
   const uint32_t capacity = registers * hw::kRegisterBytes;
+  // Some room is lost between variables.
+  const uint32_t pressure = RelievePressure(program, capacity * 7 / 8);
   if (pressure > capacity) return false;
   // A quarter is left for the gaps between variables.
   const uint32_t spare_bytes = (capacity - pressure) * 3 / 4;

@@ -121,7 +121,7 @@ Value* SaturateNarrow(IRBuilderBase& builder, const llvm::SaturatingInst& call) 
   Value* result = builder.CreateBinOp(call.getBinaryOp(), widen(call.getLHS()), widen(call.getRHS()));
   result = builder.CreateBinaryIntrinsic(op::smax, result, builder.getInt(least.sext(kDword)));
   return builder.CreateTrunc(builder.CreateBinaryIntrinsic(op::smin, result, builder.getInt((~least).zext(kDword))),
-                             call.getType());
+                             call.getType(), "", !call.isSigned());
 }
 
 // abs_diff of bytes or words.
@@ -139,7 +139,8 @@ Value* AsDistance(IRBuilderBase& builder, Instruction& select) {
     return builder.CreateIntCast(value, builder.getInt32Ty(), llvm::ICmpInst::isSigned(predicate));
   };
   return builder.CreateTrunc(
-      builder.CreateBinaryIntrinsic(op::abs, builder.CreateSub(widen(a), widen(b)), builder.getFalse()), a->getType());
+      builder.CreateBinaryIntrinsic(op::abs, builder.CreateSub(widen(a), widen(b)), builder.getFalse()), a->getType(),
+      "", true);
 }
 
 Value* Saturate(IRBuilderBase& builder, const llvm::SaturatingInst& call) {
@@ -211,7 +212,8 @@ Value* ExpandExtremum(IRBuilderBase& builder, const llvm::MinMaxIntrinsic& call)
   Value* b = call.getRHS();
   if (BitsOf(a) > kDword) return builder.CreateSelect(builder.CreateICmp(call.getPredicate(), a, b), a, b);
   const auto widen = [&](Value* value) { return builder.CreateIntCast(value, builder.getInt32Ty(), call.isSigned()); };
-  return builder.CreateTrunc(builder.CreateBinaryIntrinsic(call.getIntrinsicID(), widen(a), widen(b)), a->getType());
+  return builder.CreateTrunc(builder.CreateBinaryIntrinsic(call.getIntrinsicID(), widen(a), widen(b)), a->getType(), "",
+                             !call.isSigned());
 }
 
 Value* ExpandIntrinsic(IRBuilderBase& builder, llvm::IntrinsicInst& call, const hw::Generation& generation) {

@@ -112,6 +112,10 @@ class Splitter {
       default:
         break;
     }
+    if (const auto* narrowing = llvm::dyn_cast<llvm::TruncInst>(&cast);
+        narrowing && narrowing->hasNoUnsignedWrap() && !cast.getType()->isIntegerTy(1)) {
+      return Resized(cast.getOperand(0), llvm::alignTo(WidthOf(&cast), kLimbBits), false);  // There is nothing to mask.
+    }
     Limbs limbs = Resized(cast.getOperand(0), WidthOf(&cast), cast.getOpcode() == Instruction::SExt);
     if (cast.getType()->isIntegerTy(1)) return {builder_.CreateIsNotNull(limbs.front())};
     if (cast.getType()->isDoubleTy()) return {CallNative(builder_, Native::kMakeDouble, cast.getType(), limbs)};

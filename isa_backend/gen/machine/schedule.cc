@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 
@@ -152,7 +153,36 @@ class BlockScheduler {
   std::vector<Op> order_;
 };
 
+// Depth first from the effects and the results that leave the block, in their order.
+std::vector<Op> InOrderOfDemand(const std::vector<Op>& ops) {
+  std::vector<Node> nodes = Dependences(ops).Take();
+  std::vector<std::vector<uint32_t>> needs(ops.size());  // Each from the last to the first.
+  for (uint32_t index = ops.size(); index-- > 0;) {
+    for (const Node::Edge& edge : nodes[index].edges) needs[edge.later].push_back(index);
+  }
+  std::vector<Op> order;
+  std::vector<uint32_t> pending;
+  for (uint32_t root = 0; root < ops.size(); ++root) {
+    if (ops[root].has_effects || nodes[root].edges.empty()) pending.push_back(root);
+    while (!pending.empty()) {
+      const uint32_t index = pending.back();
+      if (!needs[index].empty()) {
+        pending.push_back(needs[index].back());
+        needs[index].pop_back();
+        continue;
+      }
+      pending.pop_back();
+      if (!std::exchange(nodes[index].is_done, true)) order.push_back(ops[index]);
+    }
+  }
+  return order;
+}
+
 }  // namespace
+
+void ComputeOnDemand(Program& program) {
+  for (Block& block : program.blocks) block.ops = InOrderOfDemand(block.ops);
+}
 
 void Schedule(Program& program, uint32_t spare_bytes) {
   for (Block& block : program.blocks) block.ops = BlockScheduler(program, block.ops, spare_bytes).Run();
