@@ -52,7 +52,12 @@ BUILTIN uint __opaque_sampler(sampler_t sampler);
   BUILTIN void write_imagef(Image image, int##width at, float4 c) { __texel_store(UNPACKED, (int3)position, c); } \
   BUILTIN void write_imagei(Image image, int##width at, int4 c) { __texel_store(UNPACKED, (int3)position, c); }   \
   BUILTIN void write_imageui(Image image, int##width at, uint4 c) { __texel_store(UNPACKED, (int3)position, c); } \
-  BUILTIN void write_imageh(Image image, int##width at, half4 c) { write_imagef(image, at, convert_float4(c)); }
+  BUILTIN void write_imageh(Image image, int##width at, half4 c) { write_imagef(image, at, convert_float4(c)); }  \
+  /* For SPIR-V, whose integers have no sign. */                                                                  \
+  BUILTIN void __write_image_integers(Image image, int##width at, int4 c) {                                       \
+    EncodingOf(__opaque_format(image)) == kSigned ? write_imagei(image, at, c)                                    \
+                                                  : write_imageui(image, at, as_uint4(c));                        \
+  }
 
 FOR_EACH_TYPE(QUERIES, read_only)
 FOR_EACH_TYPE(QUERIES, write_only)

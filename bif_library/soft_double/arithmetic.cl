@@ -34,8 +34,8 @@ HELPER bool IsProductNan(ulong x, ulong y) {
 BUILTIN ulong __soft_multiply(ulong x, ulong y) {
   const Unpacked a = Normalise(x), b = Normalise(y);
   const Uint128 product = Product(a.mantissa, b.mantissa);
-  const int carry = High(product.high) >> 29;
-  const Unpacked result = {(product.high << 1 << (1 - carry)) | (product.low != 0),
+  const int carry = High(product.high) >> 29 & 1;
+  const Unpacked result = {(carry ? product.high << 1 : product.high << 2) | (product.low != 0),
                            a.exponent + b.exponent - EXPONENT_BIAS + carry};
   return NanIf(IsProductNan(x, y), PackNormalised(x ^ y, result));
 }

@@ -52,6 +52,8 @@ HELPER Unpacked Unpack(ulong x) {
 // With bit 62 set, unless x is zero. Zero and infinity get exponents so far out that whatever they are multiplied or
 // divided by, the result underflows or overflows to the right answer.
 HELPER Unpacked Normalise(ulong x) {
+  if (!RARELY(BiasedExponent(x) == 0 || BiasedExponent(x) == SPECIAL_EXPONENT))
+    return (Unpacked){((x & FRACTION_MASK) | IMPLICIT_BIT) << GUARD_BITS, BiasedExponent(x)};
   const Unpacked plain = Unpack(x);
   const int shift = (int)clz(plain.mantissa) - 1, far = 1 << 14;
   const int exponent = shift == 63 ? -far : plain.exponent == SPECIAL_EXPONENT ? far : plain.exponent - shift;

@@ -85,6 +85,10 @@ std::string WriteContainer(const ProgramBinary& program) {
 }
 
 absl::StatusOr<ProgramBinary> ReadContainer(std::string_view bytes) {
+  if (bytes.size() > kMaxBinaryBytes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the program binary has ", bytes.size(), " bytes, but the limit is ", kMaxBinaryBytes));
+  }
   ASSIGN_OR_RETURN(const elf::File file, elf::Read(bytes));
   const elf::Section* description = file.Find(kProgramSection);
   const elf::Section* bitcode = file.Find(kBitcodeSection);

@@ -2,6 +2,10 @@
 
 #include <variant>
 
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
 namespace heddle::builtins {
 namespace {
 
@@ -38,14 +42,10 @@ class CallEmitter {
 
   Value* operator()(const PerElement& vector) {
     if (!result_->isVoidTy() && WidthOf(result_) != vector.width) return nullptr;
-    llvm::Function& callee = importer_.Open(vector.function);
+    if (vector.is_loop && result_->isFPOrFPVectorTy()) return CallInLoop(vector);
     Value* whole = result_->isVoidTy() ? nullptr : llvm::PoisonValue::get(result_);
     for (unsigned index = 0; index < vector.width; ++index) {
-      llvm::SmallVector<Value*, 4> elements;
-      for (const auto& [argument, parameter] : llvm::zip(arguments_, vector.signature.parameters)) {
-        elements.push_back(parameter.width == 1 ? argument : ElementOf(argument, parameter, index));
-      }
-      Value* element = Call(callee, elements, result_->getScalarType());
+      Value* element = CallOnElement(vector, arguments_, builder_.getInt32(index));
       if (!element) return nullptr;
       whole = result_->isVoidTy() ? element : builder_.CreateInsertElement(whole, element, index);
     }
@@ -53,25 +53,70 @@ class CallEmitter {
   }
 
  private:
-  Value* ElementOf(Value* vector, const Parameter& parameter, unsigned index) {
+  // The loop has a function of its own, which leaves the caller's block whole.
+  Value* CallInLoop(const PerElement& vector) {
+    llvm::LLVMContext& context = builder_.getContext();
+    const auto types = llvm::map_to_vector(arguments_, [](Value* argument) { return argument->getType(); });
+    auto* function = llvm::Function::Create(llvm::FunctionType::get(result_, types, /*isVarArg=*/false),
+                                            llvm::GlobalValue::InternalLinkage, "", importer_.destination());
+    function->setConvergent();
+    Value* call = builder_.CreateCall(function, arguments_);
+
+    const llvm::IRBuilderBase::InsertPointGuard guard(builder_);
+    auto* entry = llvm::BasicBlock::Create(context, "", function);
+    builder_.SetInsertPoint(entry);
+    builder_.SetCurrentDebugLocation({});
+    llvm::ReturnInst* exit = builder_.CreateRet(llvm::PoisonValue::get(result_));
+    const auto [body, index] =
+        llvm::SplitBlockAndInsertSimpleForLoop(builder_.getInt32(vector.width), exit->getIterator());
+    llvm::BasicBlock* loop = body->getParent();
+    builder_.SetInsertPoint(loop, loop->begin());
+    llvm::PHINode* earlier = builder_.CreatePHI(result_, 2);
+    builder_.SetInsertPoint(body);
+    Value* element =
+        CallOnElement(vector, llvm::SmallVector<Value*>(llvm::make_pointer_range(function->args())), index);
+    if (!element) return nullptr;
+    exit->setOperand(0, builder_.CreateInsertElement(earlier, element, index));
+    earlier->addIncoming(llvm::Constant::getNullValue(result_), entry);
+    earlier->addIncoming(exit->getReturnValue(), loop);
+    llvm::MDNode* hint = llvm::MDNode::get(context, llvm::MDString::get(context, "llvm.loop.unroll.disable"));
+    loop->getTerminator()->setMetadata(llvm::LLVMContext::MD_loop,
+                                       llvm::makePostTransformationMetadata(context, nullptr, {}, hint));
+    return call;
+  }
+
+  Value* CallOnElement(const PerElement& vector, llvm::ArrayRef<Value*> arguments, Value* index) {
+    llvm::SmallVector<Value*, 4> elements;
+    for (const auto& [argument, parameter] : llvm::zip(arguments, vector.signature.parameters)) {
+      elements.push_back(parameter.width == 1 ? argument : ElementOf(argument, parameter, index));
+    }
+    return Call(importer_.Open(vector.function), elements, result_->getScalarType());
+  }
+
+  Value* ElementOf(Value* vector, const Parameter& parameter, Value* index) {
     if (parameter.address_space)
-      return builder_.CreateConstInBoundsGEP1_32(builder_.getInt8Ty(), vector, index * parameter.ElementBytes());
+      return builder_.CreateInBoundsPtrAdd(vector,
+                                           builder_.CreateMul(index, builder_.getInt32(parameter.ElementBytes())));
     // Programs leave elements unset, and math functions branch on their arguments.
     Value* element = builder_.CreateExtractElement(vector, index);
     return parameter.IsFloating() ? builder_.CreateFreeze(element) : element;
   }
 
   Value* Call(llvm::Function& callee, llvm::ArrayRef<Value*> arguments, Type* result) {
-    if (callee.getReturnType() != result || callee.arg_size() != arguments.size()) return nullptr;
+    // The program's size_t may be narrower than the library's.
+    const auto is_size = [](Type* own, Type* library) { return own->isIntegerTy(32) && library->isIntegerTy(64); };
+    if (callee.getReturnType() != result && !is_size(result, callee.getReturnType())) return nullptr;
+    if (callee.arg_size() != arguments.size()) return nullptr;
     llvm::SmallVector<Value*, 4> cast;
     for (const auto& [argument, formal] : llvm::zip(arguments, callee.args())) {
       const bool are_pointers = argument->getType()->isPointerTy() && formal.getType()->isPointerTy();
       cast.push_back(are_pointers ? builder_.CreateAddrSpaceCast(argument, formal.getType()) : argument);
+      if (is_size(argument->getType(), formal.getType())) cast.back() = builder_.CreateZExt(argument, formal.getType());
       if (cast.back()->getType() != formal.getType()) return nullptr;
     }
     llvm::CallInst* call = builder_.CreateCall(&callee, cast);
     call->setCallingConv(callee.getCallingConv());
-    return call;
+    return call->getType() == result ? call : builder_.CreateTrunc(call, result);
   }
 
   llvm::IRBuilderBase& builder_;

@@ -6,6 +6,7 @@ namespace heddle::builtins {
 inline constexpr const char* kExtensions[] = {
     "cl_khr_3d_image_writes",
     "cl_khr_byte_addressable_store",
+    "cl_khr_expect_assume",
     "cl_khr_extended_bit_ops",
     "cl_khr_fp16",
     "cl_khr_fp64",
@@ -17,6 +18,8 @@ inline constexpr const char* kExtensions[] = {
     "cl_khr_integer_dot_product",
     "cl_khr_local_int32_base_atomics",
     "cl_khr_local_int32_extended_atomics",
+    "cl_khr_spirv_linkonce_odr",
+    "cl_khr_spirv_no_integer_wrap_decoration",
     "cl_khr_subgroup_ballot",
     "cl_khr_subgroup_clustered_reduce",
     "cl_khr_subgroup_extended_types",

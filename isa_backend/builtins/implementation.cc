@@ -34,9 +34,23 @@ std::optional<LibraryFunction> FindElementFunction(Signature signature, const Ta
   return special ? special : FindForTarget(signature, target);
 }
 
+// The library's size_t has 64 bits.
+void WidenSizes(Signature& signature) {
+  // With the index of the first parameter that is one, and the number of them.
+  constexpr std::tuple<llvm::StringLiteral, size_t, size_t> kTakeSizes[] = {
+      {"vload", 0, 1}, {"vstore", 1, 1}, {"prefetch", 1, 1}, {"async_", 2, 2}, {"work_group_broadcast", 1, 3}};
+  for (const auto& [prefix, first, count] : kTakeSizes) {
+    if (!signature.name.starts_with(prefix)) continue;
+    for (size_t i = first; i < std::min(first + count, signature.parameters.size()); ++i) {
+      if (signature.parameters[i].element == "j") signature.parameters[i].element = "m";
+    }
+  }
+}
+
 }  // namespace
 
-std::optional<Implementation> FindImplementation(const Signature& signature, const TargetInfo& target) {
+std::optional<Implementation> FindImplementation(Signature signature, const TargetInfo& target) {
+  if (target.pointer_bits == 32) WidenSizes(signature);
   const std::optional<unsigned> width = CommonWidth(signature);
   if (const Rule* rule = FindRule(signature); rule && width) {
     const Lowering lowering = rule->On(target, signature.parameters[0].element == "Dh");
@@ -45,7 +59,10 @@ std::optional<Implementation> FindImplementation(const Signature& signature, con
   if (const std::optional<Conversion> conversion = ParseConversion(signature)) return *conversion;
   if (const std::optional<LibraryFunction> function = FindForTarget(signature, target)) return *function;
   if (width > 1) {
-    if (const auto function = FindElementFunction(signature, target)) return PerElement{*function, signature, *width};
+    const bool is_loop = target.emulates_doubles && width > 2 && signature.parameters.front().element == "d" &&
+                         !signature.parameters.front().address_space;
+    if (const auto function = FindElementFunction(signature, target))
+      return PerElement{*function, signature, *width, is_loop};
   }
   return std::nullopt;
 }

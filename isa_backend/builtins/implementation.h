@@ -21,10 +21,11 @@ struct PerElement {
   LibraryFunction function;
   Signature signature;  // Of the whole.
   unsigned width;
+  bool is_loop;  // Not one call for each element, where each would be thousands of instructions.
 };
 
 using Implementation = std::variant<NativeOperation, Conversion, LibraryFunction, PerElement>;
 
-std::optional<Implementation> FindImplementation(const Signature& signature, const TargetInfo& target);
+std::optional<Implementation> FindImplementation(Signature signature, const TargetInfo& target);
 
 }  // namespace heddle::builtins

@@ -24,6 +24,8 @@ class Importer {
  public:
   explicit Importer(llvm::Module& destination) : destination_(destination) {}
 
+  llvm::Module& destination() const { return destination_; }
+
   // Opens the function's shard, but does not read its body.
   llvm::Function& Open(const LibraryFunction& function);
   // Reads the body of a function in an open shard. Returns false if there is nothing left to read.

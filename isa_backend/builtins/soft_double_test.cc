@@ -79,7 +79,8 @@ TEST(SoftDouble, ConversionsInEveryMode) {
 }
 
 TEST(SoftDouble, TheLibraryRunsOnIt) {
-  ExpectSameAsHardware({"log(x)", "fmod(x, y)"}, kDouble, MakeCases({kDouble, kDouble}, Samples() / 10));
+  ExpectSameAsHardware({"log(x)", "fmod(x, y)", "({ int4 n; frexp((double4)(x, y, 1, x), &n).y + n.w; })"}, kDouble,
+                       MakeCases({kDouble, kDouble}, Samples() / 10));
 }
 
 }  // namespace

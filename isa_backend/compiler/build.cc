@@ -5,14 +5,16 @@
 #include "isa_backend/builtins/printf.h"
 #include "isa_backend/compiler/compiler.h"
 #include "isa_backend/compiler/logging_context.h"
+#include "isa_backend/frontend/apply_options.h"
+#include "isa_backend/frontend/check_limits.h"
 #include "isa_backend/frontend/kernels.h"
 #include "isa_backend/frontend/location.h"
 #include "isa_backend/frontend/options.h"
 #include "isa_backend/frontend/parse.h"
 #include "isa_backend/frontend/program_variables.h"
+#include "isa_backend/ir/pointer_width.h"
 #include "isa_backend/spirv/binary.h"
 #include "isa_backend/spirv/reader.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
@@ -23,6 +25,12 @@ namespace heddle::compiler {
 namespace {
 
 using Module = std::unique_ptr<llvm::Module>;
+
+// Wider pointers than the device needs do no harm.
+absl::Status CheckPointers(const llvm::Module& module, unsigned device_bits) {
+  if (ir::PointerBits(module) >= device_bits) return absl::OkStatus();
+  return absl::InvalidArgumentError("error: the program has 32-bit pointers, and the device 64-bit addresses");
+}
 
 // One build. Each failure is in the log by the time it is returned.
 class Builder {
@@ -39,17 +47,19 @@ class Builder {
   absl::StatusOr<ProgramBinary> FromSource(const frontend::Source& source, std::string_view option_text,
                                            BinaryKind kind) {
     ASSIGN_OR_RETURN(const frontend::Options options, Checked(frontend::ParseBuildOptions(target_, option_text)));
+    RETURN_IF_ERROR(Logged(frontend::CheckSourceSize(source.main.name, source.main.text.size())));
+    for (const frontend::SourceFile& header : source.headers)
+      RETURN_IF_ERROR(Logged(frontend::CheckSourceSize(header.name, header.text.size())));
     if (spirv::IsSpirv(source.main.text)) {
       const absl::StatusOr<Module> module = spirv::Read(context_, source.main.text);
       if (!module.ok()) return Failure(source.main.name + ": error: " + std::string(module.status().message()));
-      for (llvm::Function& function : **module) {
-        function.addFnAttr(frontend::kUniformGroupsAttribute, llvm::toStringRef(options.uniform_groups));
-      }
-      return Package(**module, kind);
+      frontend::AllowStandardError(**module, options);
+      frontend::MarkGroupUniformity(**module, options);
+      return PackageWithinLimits(**module, kind);
     }
     const Module module = frontend::ParseOpenClC(context_, target_, source, options, log_);
     if (!module) return Failure("");
-    return Package(*module, kind);
+    return PackageWithinLimits(*module, kind);
   }
 
   absl::StatusOr<ProgramBinary> FromParts(std::span<const ProgramBinary* const> inputs, std::string_view option_text) {
@@ -59,9 +69,11 @@ class Builder {
     llvm::Linker linker(*whole);
     for (const ProgramBinary* input : inputs.subspan(1)) {
       ASSIGN_OR_RETURN(Module part, Read(*input));
+      if (ir::PointerBits(*part) != ir::PointerBits(*whole))
+        return Failure("error: the programs differ in the width of their pointers");
       if (linker.linkInModule(std::move(part))) return Failure(context_.errors());
     }
-    return Package(*whole, options.create_library ? BinaryKind::kLibrary : BinaryKind::kExecutable);
+    return PackageWithinLimits(*whole, options.create_library ? BinaryKind::kLibrary : BinaryKind::kExecutable);
   }
 
   absl::StatusOr<ProgramBinary> FromBinary(const ProgramBinary& binary, std::string_view option_text) {
@@ -82,6 +94,10 @@ class Builder {
   absl::StatusOr<T> Logged(absl::StatusOr<T> result, const char* prefix = "") {
     if (!result.ok()) return Failure(prefix + std::string(result.status().message()));
     return result;
+  }
+
+  absl::Status Logged(const absl::Status& status) {
+    return status.ok() ? status : Failure(std::string(status.message()));
   }
 
   absl::StatusOr<Module> Read(const ProgramBinary& binary) {
@@ -105,6 +121,7 @@ class Builder {
   }
 
   absl::StatusOr<ProgramBinary> Package(llvm::Module& module, BinaryKind kind) {
+    RETURN_IF_ERROR(Logged(CheckPointers(module, target_.pointer_bits)));
     ProgramBinary binary = {.kind = kind, .architecture = target_.architecture};
     if (kind == BinaryKind::kExecutable) {
       ASSIGN_OR_RETURN(binary.variables, Logged(frontend::LayOutProgramVariables(module), "error: "));
@@ -117,12 +134,26 @@ class Builder {
     return binary;
   }
 
+  // Not for a saved executable, whose other kernels may still run where one cannot.
+  absl::StatusOr<ProgramBinary> PackageWithinLimits(llvm::Module& module, BinaryKind kind) {
+    ASSIGN_OR_RETURN(ProgramBinary binary, Package(module, kind));
+    RETURN_IF_ERROR(Logged(frontend::CheckLimits(module, binary.kernels, target_)));
+    return binary;
+  }
+
   const TargetInfo& target_;
   LoggingContext context_;
   std::string log_;
 };
 
 }  // namespace
+
+absl::Status CheckSpirv(std::string_view bytes, unsigned pointer_bits) {
+  RETURN_IF_ERROR(frontend::CheckSourceSize("SPIR-V", bytes.size()));
+  LoggingContext context;
+  ASSIGN_OR_RETURN(const Module module, spirv::Read(context, bytes));
+  return CheckPointers(*module, pointer_bits);
+}
 
 BuildResult Compile(const TargetInfo& target, const frontend::Source& source, std::string_view options) {
   Builder builder(target);

@@ -25,6 +25,9 @@ struct BuildResult {
   std::string log;  // Warnings and errors, in clang's style.
 };
 
+// Says what is wrong with a SPIR-V module that is damaged or foreign, or that no target with such pointers takes.
+absl::Status CheckSpirv(std::string_view bytes, unsigned pointer_bits);
+
 // As clCompileProgram, clLinkProgram and clBuildProgram, with their option strings.
 BuildResult Compile(const TargetInfo& target, const frontend::Source& source, std::string_view options);
 BuildResult Link(const TargetInfo& target, std::span<const ProgramBinary* const> inputs, std::string_view options);

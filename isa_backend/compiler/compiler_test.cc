@@ -1,7 +1,9 @@
 #include "isa_backend/compiler/compiler.h"
 
+#include "absl/strings/str_format.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "isa_backend/abi/limits.h"
 
 namespace heddle::compiler {
 namespace {
@@ -29,6 +31,24 @@ TEST(Compiler, TellsBadOptionsFromBadPrograms) {
   const BuildResult result = Build(Target(), SourceOf("int f(int);\nkernel void k(global int* p) { *p = f(1); }"), "");
   EXPECT_TRUE(absl::IsFailedPrecondition(result.binary.status()));
   EXPECT_THAT(result.log, HasSubstr("k.cl:1:5: error: undefined function 'f'"));
+}
+
+TEST(Compiler, NamesEachLimitThatAProgramPasses) {
+  const auto log_of = [](const std::string& text) {
+    const BuildResult result = Build(Target("skl"), SourceOf(text), "");
+    EXPECT_TRUE(absl::IsFailedPrecondition(result.binary.status()));
+    return result.log;
+  };
+  EXPECT_THAT(log_of(std::string(kMaxSourceBytes + 1, ' ')), HasSubstr("k.cl: error: the file has 67108865 bytes"));
+  EXPECT_THAT(log_of("#include \"/dev/zero\""), HasSubstr("cannot open file '/dev/zero'"));
+  EXPECT_THAT(log_of("kernel void k() { local int a[20000]; a[0] = 1; }"), HasSubstr("80000 bytes of local memory"));
+  EXPECT_THAT(log_of("constant char c[1 << 30] = {1}; kernel void k(global int* p) { *p = c[*p]; }"),
+              HasSubstr("with 'c' the program's constants take"));
+  std::string doubling = "int f0(int x) { return x * x; }";
+  for (int level = 1; level <= 80; ++level)
+    absl::StrAppendFormat(&doubling, "int f%d(int x) { return f%d(f%d(x)); }", level, level - 1, level - 1);
+  EXPECT_THAT(log_of(doubling + "kernel void k(global int* p) { *p = f80(*p); }"),
+              HasSubstr("once its calls are inlined, but the limit is 4000000"));
 }
 
 TEST(Compiler, LinksObjectsAndReportsDuplicates) {

@@ -13,6 +13,7 @@
 #include "isa_backend/nvptx/backend.h"
 #include "isa_backend/nvptx/targets.h"
 #include "isa_backend/transforms/extract_kernel.h"
+#include "isa_backend/transforms/widen_pointers.h"
 #include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
 
@@ -56,6 +57,7 @@ absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBin
   if (abi.required_local_size) assumptions.local_size = abi.required_local_size;
   LoggingContext context;
   ASSIGN_OR_RETURN(const auto module, transforms::ExtractKernel(context, executable.bitcode, abi.name));
+  RETURN_IF_ERROR(transforms::WidenPointers(*module, abi));
   const auto run = target.architecture == Architecture::kIntelGen ? RunGenBackend
                    : target.architecture == Architecture::kNvptx  ? RunNvptxBackend
                                                                   : RunCpuBackend;

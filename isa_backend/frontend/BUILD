@@ -64,11 +64,13 @@ cc_library(
     ],
     hdrs = ["parse.h"],
     deps = [
+        ":apply_options",
         ":large_stack",
         ":location",
         ":opencl_c_base",
         ":options",
         ":source",
+        "//isa_backend/abi:limits",
         "//isa_backend/abi:target_info",
         "//third_party:abseil",
         "@llvm",
@@ -92,6 +94,7 @@ cc_library(
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:target_info",
         "//isa_backend/ir:address_space",
+        "//isa_backend/ir:opaque",
         "//platform/base:arithmetic",
         "//platform/base:status_macros",
         "//third_party:abseil",
@@ -119,6 +122,34 @@ cc_library(
         "//isa_backend/abi:program_binary",
         "//isa_backend/ir:address_space",
         "//isa_backend/ir:initial_value",
+        "//isa_backend/ir:pointer_width",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "apply_options",
+    srcs = ["apply_options.cc"],
+    hdrs = ["apply_options.h"],
+    deps = [
+        ":kernels",
+        ":options",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "check_limits",
+    srcs = ["check_limits.cc"],
+    hdrs = ["check_limits.h"],
+    deps = [
+        ":kernels",
+        ":location",
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/abi:limits",
+        "//isa_backend/abi:target_info",
         "//platform/base:status_macros",
         "//third_party:abseil",
         "@llvm",

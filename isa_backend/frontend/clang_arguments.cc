@@ -6,7 +6,6 @@ namespace heddle::frontend {
 namespace {
 
 constexpr const char* kFixedArguments[] = {
-    "-triple=spir64",
     "-xcl",
     "-O2",  // For lifetime markers and the absence of optnone; no pass runs.
     "-cl-kernel-arg-info",
@@ -61,7 +60,9 @@ std::vector<std::string> ClangArguments(const TargetInfo& target, const Options&
   std::vector<std::string> arguments(std::begin(kFixedArguments), std::end(kFixedArguments));
   arguments.push_back(
       absl::StrFormat("-cl-std=CL%d.%d", options.language_version / 100, options.language_version / 10 % 10));
+  arguments.emplace_back(target.pointer_bits == 32 ? "-triple=spir" : "-triple=spir64");
   AddCapabilities(target, options.language_version, arguments);
+  if (options.exact_divide_and_sqrt) arguments.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
   if (options.uniform_groups) arguments.emplace_back("-cl-uniform-work-group-size");
   // Clients that see an NVIDIA device inject PTX, and spell it `asm`.
   arguments.emplace_back(target.architecture == Architecture::kNvptx ? "-Dasm=__asm__" : "-fno-gnu-inline-asm");

@@ -11,6 +11,7 @@
 #include "isa_backend/frontend/location.h"
 #include "isa_backend/frontend/resource_use.h"
 #include "isa_backend/ir/address_space.h"
+#include "isa_backend/ir/opaque.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
 #include "platform/base/arithmetic.h"
@@ -87,28 +88,25 @@ llvm::StringRef ArgumentText(const llvm::Argument& argument, llvm::StringRef kin
   return node ? llvm::cast<llvm::MDString>(node->getOperand(argument.getArgNo()))->getString() : "";
 }
 
-// The parameters of spirv.Image are those of SPIR-V's OpTypeImage.
-enum ImageParameter { kDim, kDepth, kArrayed, kMultisampled, kSampled, kFormat, kAccess };
-
 bool IsSupported(const llvm::TargetExtType& type, const TargetInfo& target) {
-  const bool is_colour_image =
-      type.getName() == "spirv.Image" && type.getIntParameter(kDepth) == 0 && type.getIntParameter(kMultisampled) == 0;
-  return target.Supports("__opencl_c_images") && (is_colour_image || type.getName() == "spirv.Sampler");
+  const bool is_colour_image = type.getName() == ir::kImageType && type.getIntParameter(ir::kDepth) == 0 &&
+                               type.getIntParameter(ir::kMultisampled) == 0;
+  return target.Supports("__opencl_c_images") && (is_colour_image || type.getName() == ir::kSamplerType);
 }
 
 void DescribeImage(const llvm::TargetExtType& type, KernelArgument& argument) {
-  const bool is_array = type.getIntParameter(kArrayed) != 0;
-  const unsigned dim = type.getIntParameter(kDim);
+  const bool is_array = type.getIntParameter(ir::kArrayed) != 0;
+  const unsigned dim = type.getIntParameter(ir::kDim);
   argument.image_type = dim == 0   ? (is_array ? ImageType::k1dArray : ImageType::k1d)
                         : dim == 1 ? (is_array ? ImageType::k2dArray : ImageType::k2d)
                         : dim == 2 ? ImageType::k3d
                                    : ImageType::k1dBuffer;
-  argument.image_access = static_cast<ImageAccess>(type.getIntParameter(kAccess));
+  argument.image_access = static_cast<ImageAccess>(type.getIntParameter(ir::kAccess));
 }
 
 ArgumentKind KindOf(const llvm::Argument& argument) {
   if (const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(argument.getType())) {
-    return opaque->getName() == "spirv.Image" ? ArgumentKind::kImage : ArgumentKind::kSampler;
+    return opaque->getName() == ir::kImageType ? ArgumentKind::kImage : ArgumentKind::kSampler;
   }
   if (!argument.getType()->isPointerTy() || argument.hasByValAttr()) return ArgumentKind::kValue;
   switch (argument.getType()->getPointerAddressSpace()) {
@@ -129,6 +127,7 @@ llvm::Type* StoredType(const llvm::Argument& argument) {
   if (kind == ArgumentKind::kImage) {
     return llvm::ArrayType::get(llvm::Type::getInt64Ty(argument.getContext()), sizeof(ImageDescriptor) / 8);
   }
+  if (kind != ArgumentKind::kValue) return llvm::Type::getInt64Ty(argument.getContext());
   return argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
 }
 

@@ -20,7 +20,6 @@ constexpr std::string_view kMathOptions[] = {
 };
 
 constexpr std::string_view kCompileOptions[] = {
-    "-cl-fp32-correctly-rounded-divide-sqrt",
     "-cl-single-precision-constant",
     "-w",
 };
@@ -116,6 +115,8 @@ absl::StatusOr<Options> ParseBuildOptions(const TargetInfo& target, std::string_
       options.clang_arguments.push_back(is_separate ? words[i] : word.substr(2));
     } else if (constexpr std::string_view kStandard = "-cl-std="; word.starts_with(kStandard)) {
       ASSIGN_OR_RETURN(options.language_version, ParseLanguageVersion(target, word.substr(kStandard.size())));
+    } else if (word == "-cl-fp32-correctly-rounded-divide-sqrt") {
+      options.exact_divide_and_sqrt = true;
     } else if (word == "-cl-uniform-work-group-size") {
       options.uniform_groups = true;
     } else if (word == "-Werror") {

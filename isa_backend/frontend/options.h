@@ -14,6 +14,7 @@ struct Options {
   int language_version = 120;                // As __OPENCL_C_VERSION__.
   std::vector<std::string> clang_arguments;  // Macros, include directories, warnings and math options, in order.
   bool warnings_are_errors = false;
+  bool exact_divide_and_sqrt = false;
   bool uniform_groups = false;
   bool create_library = false;
 };

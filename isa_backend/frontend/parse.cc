@@ -12,14 +12,14 @@
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "isa_backend/abi/limits.h"
+#include "isa_backend/frontend/apply_options.h"
 #include "isa_backend/frontend/builtin_declarations.h"
 #include "isa_backend/frontend/clang_arguments.h"
 #include "isa_backend/frontend/large_stack.h"
 #include "isa_backend/frontend/location.h"
 #include "isa_backend/frontend/opencl_c_base.h"
 #include "isa_backend/frontend/ptx_constraints.h"
-#include "llvm/IR/Instructions.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace heddle::frontend {
@@ -33,45 +33,41 @@ constexpr char kPrelude[] =
     "#include \"opencl-c-base.h\"\n"
     "#pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable\n";
 
-// Ends the input with an error before its nesting can exhaust the stack. The parser's own depth shows in the stack
-// pointer. It reads a chain such as a+b+c in a loop, but later stages recurse on it, so those are counted.
-class NestingGuard {
+// Ends the input with an error before its length can exhaust memory, or its nesting the stack. The parser's own depth
+// shows in the stack pointer. It reads a chain such as a+b+c in a loop, but later stages recurse on it, so those are
+// counted.
+class SizeGuard {
  public:
-  explicit NestingGuard(clang::DiagnosticsEngine& diagnostics) : diagnostics_(diagnostics) {}
+  explicit SizeGuard(clang::DiagnosticsEngine& diagnostics) : diagnostics_(diagnostics) {}
 
   void operator()(const clang::Token& token) {
     const bool separates = token.isOneOf(clang::tok::semi, clang::tok::comma, clang::tok::l_brace);
     chain_tokens_ = separates ? 0 : chain_tokens_ + 1;
-    if (!stopped_ && (chain_tokens_ > kMaxChainTokens || stack_base_ - StackPointer() > kMaxParserStackBytes)) {
-      stopped_ = true;
-      diagnostics_.Report(token.getLocation(),
-                          diagnostics_.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "code is nested too deeply"));
-    }
+    if (++tokens_ > kMaxTokens) Stop(token, "the source expands to over %0 tokens", kMaxTokens);
+    if (chain_tokens_ > kMaxTokensInExpression)
+      Stop(token, "code is nested too deeply: an expression has over %0 tokens", kMaxTokensInExpression);
+    if (stack_base_ - StackPointer() > kMaxParserStackBytes)
+      Stop(token, "code is nested too deeply for the parser's %0 MiB of stack", kMaxParserStackBytes >> 20);
     if (stopped_ && !token.isAnnotation()) const_cast<clang::Token&>(token).setKind(clang::tok::eof);
   }
 
  private:
   static constexpr intptr_t kMaxParserStackBytes = kLargeStackBytes / 4;
-  static constexpr size_t kMaxChainTokens = 100'000;
+
+  void Stop(const clang::Token& token, llvm::StringRef format, unsigned limit) {
+    if (std::exchange(stopped_, true)) return;
+    const unsigned id = diagnostics_.getDiagnosticIDs()->getCustomDiagID(clang::DiagnosticIDs::Fatal, format);
+    diagnostics_.Report(token.getLocation(), id) << limit;
+  }
 
   static intptr_t StackPointer() { return reinterpret_cast<intptr_t>(__builtin_frame_address(0)); }
 
   clang::DiagnosticsEngine& diagnostics_;
   intptr_t stack_base_ = StackPointer();
+  size_t tokens_ = 0;
   size_t chain_tokens_ = 0;
   bool stopped_ = false;
 };
-
-// Clang records the error that a division of floats may have, but not that of OpenCL's sqrt.
-void RelaxIfSquareRoot(llvm::Function& function) {
-  constexpr float kUlps = 3;
-  if (!function.isDeclaration() || !function.getName().starts_with("_Z4sqrt")) return;
-  if (!function.getReturnType()->getScalarType()->isFloatTy()) return;
-  for (llvm::User* user : function.users()) {
-    if (auto* call = llvm::dyn_cast<llvm::CallInst>(user))
-      call->setMetadata(llvm::LLVMContext::MD_fpmath, llvm::MDBuilder(call->getContext()).createFPMath(kUlps));
-  }
-}
 
 // Clang's own EmitLLVMOnlyAction sets up a back end, which writes to LLVM's process-wide options.
 class GenerateIr : public clang::ASTFrontendAction {
@@ -83,7 +79,7 @@ class GenerateIr : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang, llvm::StringRef file) override {
     clang.getPreprocessor().setTokenWatcher(
-        [guard = NestingGuard(clang.getDiagnostics()),
+        [guard = SizeGuard(clang.getDiagnostics()),
          constraints = PtxConstraints(clang.getPreprocessor())](const clang::Token& token) mutable {
           guard(token);
           constraints(token);
@@ -101,7 +97,6 @@ class GenerateIr : public clang::ASTFrontendAction {
       const auto* declaration =
           llvm::dyn_cast_or_null<clang::FunctionDecl>(generator_->GetDeclForMangledName(function.getName()));
       if (declaration && !declaration->isImplicit()) Annotate(function, *declaration);
-      if (!getCompilerInstance().getCodeGenOpts().OpenCLCorrectlyRoundedDivSqrt) RelaxIfSquareRoot(function);
     }
     module_ = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
   }
@@ -160,6 +155,11 @@ class WatchedDisk : public llvm::vfs::ProxyFileSystem {
     return Noted(path, ProxyFileSystem::status(path));
   }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    // A device or a pipe may never end.
+    if (const auto found = ProxyFileSystem::status(path); found && !found->isDirectory()) {
+      if (!found->isRegularFile() && path.str() != "/dev/null") return std::make_error_code(std::errc::not_supported);
+      if (found->getSize() > kMaxSourceBytes) return std::make_error_code(std::errc::file_too_large);
+    }
     return Noted(path, ProxyFileSystem::openFileForRead(path));
   }
 
@@ -233,6 +233,7 @@ std::unique_ptr<llvm::Module> ParseOpenClC(llvm::LLVMContext& context, const Tar
   std::unique_ptr<llvm::Module> module;
   const absl::Status status = RunOnLargeStack([&] { module = RunClang(context, target, source, options, stream); });
   if (!status.ok()) stream << "error: " << std::string(status.message()) << "\n";
+  if (module) AllowStandardError(*module, options);
   return module;
 }
 

@@ -5,6 +5,7 @@
 #include "isa_backend/abi/limits.h"
 #include "isa_backend/ir/address_space.h"
 #include "isa_backend/ir/initial_value.h"
+#include "isa_backend/ir/pointer_width.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -25,10 +26,6 @@ bool IsData(const GlobalVariable& variable) {
 
 bool IsWritable(const GlobalVariable& variable) {
   return IsData(variable) && !variable.isConstant() && variable.getAddressSpace() == ir::kGlobal;
-}
-
-bool HoldsPointers(const llvm::Type* type) {
-  return type->isPointerTy() || llvm::any_of(type->subtypes(), HoldsPointers);
 }
 
 bool IsOnlyReadThrough(const llvm::Value& pointer) {
@@ -63,11 +60,14 @@ void AddRelatives(llvm::SetVector<GlobalVariable*>& members) {
 
 llvm::SetVector<GlobalVariable*> FindMembers(llvm::Module& module) {
   const bool keeps_addresses = llvm::any_of(module.globals(), [](const GlobalVariable& variable) {
-    return IsWritable(variable) && HoldsPointers(variable.getValueType());
+    return IsWritable(variable) && ir::HoldsPointers(variable.getValueType());
   });
   llvm::SetVector<GlobalVariable*> members;
   for (GlobalVariable& variable : module.globals()) {
-    if (IsWritable(variable) || (keeps_addresses && IsData(variable) && !IsOnlyReadThrough(variable))) {
+    if (!IsData(variable)) continue;
+    // Only the block has a way to hold narrow addresses.
+    const bool holds_narrow_addresses = ir::PointerBits(module) == 32 && variable.getInitializer()->needsRelocation();
+    if (IsWritable(variable) || holds_narrow_addresses || (keeps_addresses && !IsOnlyReadThrough(variable))) {
       members.insert(&variable);
     }
   }
@@ -107,9 +107,11 @@ absl::StatusOr<ProgramVariables> LayOutProgramVariables(llvm::Module& module) {
   ProgramVariables block;
   for (GlobalVariable* variable : members) RETURN_IF_ERROR(Place(*variable, block));
   const auto relocate = [&](const GlobalVariable& target, uint64_t pointer_offset) -> absl::StatusOr<uint64_t> {
+    const std::optional<uint64_t> offset = OffsetAmongProgramVariables(target);
+    if (!offset) return absl::FailedPreconditionError("undefined variable '" + target.getName().str() + "'");
+    if (ir::PointerBits(module) == 32) return ir::kNarrowVariables + *offset;
     block.pointers.push_back(pointer_offset);
-    if (const std::optional<uint64_t> offset = OffsetAmongProgramVariables(target)) return *offset;
-    return absl::FailedPreconditionError("undefined variable '" + target.getName().str() + "'");
+    return *offset;
   };
   for (const GlobalVariable* variable : members) {
     RETURN_IF_ERROR(ir::WriteInitialValue(*variable, OffsetAmongProgramVariables(*variable).value_or(0),

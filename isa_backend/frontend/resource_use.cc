@@ -35,6 +35,7 @@ struct Frame {
     for (llvm::Instruction& instruction : llvm::instructions(visited)) {
       for (llvm::Value* operand : instruction.operands()) NoteOperand(*operand);
       if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) NoteVariable(*variable);
+      use.instructions += instruction.isBinaryOp() || llvm::isa<llvm::CmpInst, llvm::ReturnInst>(instruction);
     }
     use.private_bytes = own_private_bytes;
   }
@@ -68,6 +69,7 @@ struct Frame {
   void AddCallee(const ResourceUse& callee) {
     use.local_variables.insert_range(callee.local_variables);
     use.private_bytes = std::max(use.private_bytes, llvm::SaturatingAdd(own_private_bytes, callee.private_bytes));
+    use.instructions = llvm::SaturatingAdd(use.instructions, callee.instructions);
     use.prints |= callee.prints;
     use.observes_groups |= callee.observes_groups;
     if (callee.recursive_function) use.recursive_function = callee.recursive_function;

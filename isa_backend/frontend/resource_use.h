@@ -13,6 +13,7 @@ namespace heddle::frontend {
 struct ResourceUse {
   llvm::SmallSetVector<llvm::GlobalVariable*, 4> local_variables;
   uint64_t private_bytes = 0;  // Along the deepest chain of calls.
+  uint64_t instructions = 0;   // With calls inlined. Only arithmetic and returns count, since much else is temporary.
   bool prints = false;
   bool observes_groups = false;
   bool uses_program_variables = false;

@@ -14,8 +14,9 @@ constexpr std::string_view kIntelDriverFeature = "+intel-driver";
 std::vector<std::string> Supported(std::span<const char* const> of_library, const hw::Generation& generation) {
   std::vector<std::string> names(of_library.begin(), of_library.end());
   std::erase_if(names, [&](const std::string& name) {
+    // Fused EUs run in pairs, so sub-groups lack the independent progress that their extension promises.
     return (name.starts_with("cl_khr_int64_") && !generation.has_int64_atomics) ||
-           (name.ends_with("_fp64") && !generation.has_double);
+           (name == "cl_khr_subgroups" && generation.workarounds.fused_eus);
   });
   return names;
 }
@@ -38,9 +39,11 @@ std::optional<TargetInfo> FindTarget(std::string_view name) {
       .name = std::string(product->name),
       .architecture = Architecture::kIntelGen,
       .processor = std::string(generation.name),
+      .pointer_bits = generation.needs_relocations ? 32U : 64U,
       .vector_bits = hw::kRegisterBytes * 8,
       .has_fma = true,
       .has_half_conversions = true,
+      .emulates_doubles = !generation.has_double,
       .max_work_group_size = product->MaxWorkGroupSize(),
       .max_parameter_bytes = 2048,
       .max_local_bytes = generation.local_memory_bytes,

@@ -48,6 +48,12 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "pointer_width",
+    hdrs = ["pointer_width.h"],
+    deps = ["@llvm"],
+)
+
 cc_test(
     name = "primitives_test",
     size = "small",

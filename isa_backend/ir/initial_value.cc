@@ -48,12 +48,12 @@ class Writer {
   absl::StatusOr<llvm::APInt> BitsOf(const llvm::Constant& value, uint64_t offset) {
     if (const auto* literal = llvm::dyn_cast<llvm::ConstantInt>(&value)) return literal->getValue();
     if (const auto* literal = llvm::dyn_cast<llvm::ConstantFP>(&value)) return literal->getValue().bitcastToAPInt();
-    if (layout_.getTypeSizeInBits(value.getType()) == 64) return AddressIn(value, offset);
+    if (layout_.getTypeSizeInBits(value.getType()) == layout_.getPointerSizeInBits()) return AddressIn(value, offset);
     return Refusal();
   }
 
   absl::StatusOr<llvm::APInt> AddressIn(const llvm::Constant& value, uint64_t offset) {
-    llvm::APInt displacement(64, 0);
+    llvm::APInt displacement(layout_.getPointerSizeInBits(), 0);
     const auto& base = *llvm::cast<llvm::Constant>(
         value.stripAndAccumulateConstantOffsets(layout_, displacement, /*AllowNonInbounds=*/true));
     // A block's literal holds the address of its function, but every call to that is direct.
@@ -65,7 +65,7 @@ class Writer {
     const unsigned opcode = llvm::Operator::getOpcode(&base);
     if (opcode != llvm::Instruction::PtrToInt && opcode != llvm::Instruction::IntToPtr) return Refusal();
     ASSIGN_OR_RETURN(const llvm::APInt bits, BitsOf(*llvm::cast<llvm::Constant>(base.getOperand(0)), offset));
-    return displacement + bits.zextOrTrunc(64);
+    return displacement + bits.zextOrTrunc(displacement.getBitWidth());
   }
 
   absl::Status Refusal() const {

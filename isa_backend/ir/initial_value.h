@@ -9,7 +9,7 @@
 
 namespace heddle::ir {
 
-// Hears that the 64 bits at `pointer_offset` point into `target`, and returns where in the block that starts.
+// Hears that the pointer at `pointer_offset` points into `target`, and returns where in the block that starts.
 using Relocate =
     llvm::function_ref<absl::StatusOr<uint64_t>(const llvm::GlobalVariable& target, uint64_t pointer_offset)>;
 

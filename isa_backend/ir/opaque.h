@@ -6,6 +6,12 @@
 
 namespace heddle::ir {
 
+inline constexpr llvm::StringLiteral kImageType = "spirv.Image";
+inline constexpr llvm::StringLiteral kSamplerType = "spirv.Sampler";
+
+// The parameters of an image's type are those of SPIR-V's OpTypeImage.
+enum ImageParameter { kDim, kDepth, kArrayed, kMultisampled, kSampled, kFormat, kAccess };
+
 // Takes the index of a kernel argument. Its name ends in that index too, since each may have another type.
 inline constexpr llvm::StringLiteral kOpaqueArgument = "__opaque_argument.";
 // Clang's, from the bits of a literal.

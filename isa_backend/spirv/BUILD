@@ -17,6 +17,11 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "image_numbers",
+    hdrs = ["image_numbers.h"],
+)
+
 # Turns each enumerator, such as "Acos = 0,", into {0, "Acos"},
 genrule(
     name = "opencl_std_names",
@@ -35,14 +40,19 @@ cc_library(
         exclude = [
             "*_test.cc",
             "binary.*",
+            "image_numbers.h",
             "reader.h",
         ],
     ) + ["opencl_std_names.inc"],
     hdrs = ["reader.h"],
     deps = [
         ":binary",
+        ":image_numbers",
+        "//isa_backend/abi:image",
         "//isa_backend/frontend:large_stack",
         "//isa_backend/ir:address_space",
+        "//isa_backend/ir:opaque",
+        "//isa_backend/ir:pointer_width",
         "//platform/base:status_macros",
         "//third_party:abseil",
         "//third_party:spirv_headers",

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "isa_backend/spirv/image_type.h"
+
 namespace heddle::spirv {
 namespace {
 
@@ -13,7 +15,9 @@ std::string Mangle(Translation& t, const llvm::Type* type, const Argument& argum
   }
   if (type->isVectorTy()) return "Dv" + WidthSuffix(type) + "_" + Mangle(t, type->getScalarType(), argument);
   if (type->isFloatingPointTy()) return type->isHalfTy() ? "Dh" : type->isFloatTy() ? "f" : "d";
-  if (type->isTargetExtTy()) return "9ocl_event";
+  if (const std::optional<ImageShape> image = ShapeOf(type))
+    return std::to_string(image->mangled_name.size()) + image->mangled_name;
+  if (type->isTargetExtTy()) return type == SamplerType(t.context()) ? "11ocl_sampler" : "9ocl_event";
   if (type->isIntegerTy() && !type->isIntegerTy(1)) {
     return {(argument.sign == Sign::kSigned ? "csil" : "htjm")[std::countr_zero(type->getIntegerBitWidth() / 8)]};
   }

@@ -56,10 +56,12 @@ Value* ConvertNumber(Translation& t, const Instruction& in, Signs signs) {
 }
 
 // Unlike LLVM's, it may go between a pointer and a number.
-Value* Bitcast(Builder& b, Value* x, llvm::Type* to) {
+Value* Bitcast(Translation& t, Value* x, llvm::Type* to) {
+  Builder& b = t.builder();
+  llvm::Type* address = b.getIntPtrTy(t.module().getDataLayout());
   if (x->getType()->isPointerTy() == to->isPointerTy()) return b.CreateBitCast(x, to);
-  if (to->isPointerTy()) return b.CreateIntToPtr(b.CreateBitCast(x, b.getInt64Ty()), to);
-  return b.CreateBitCast(b.CreatePtrToInt(x, b.getInt64Ty()), to);
+  if (to->isPointerTy()) return b.CreateIntToPtr(b.CreateBitCast(x, address), to);
+  return b.CreateBitCast(b.CreatePtrToInt(x, address), to);
 }
 
 Value* CheckedCast(Translation& t, const Instruction& in) {
@@ -82,7 +84,7 @@ Value* TranslateConversion(Translation& t, const Instruction& in) {
   if (const auto* signs = Find(kNumeric, in.op)) return ConvertNumber(t, in, *signs);
   switch (in.op) {
     case OpBitcast:
-      return Bitcast(b, t.Value(in[0]), t.Type(in.type));
+      return Bitcast(t, t.Value(in[0]), t.Type(in.type));
     case OpConvertPtrToU:
       return b.CreatePtrToInt(t.Pointer(in[0]), t.Type(in.type));
     case OpConvertUToPtr:

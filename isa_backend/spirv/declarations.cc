@@ -2,7 +2,9 @@
 
 #include <bit>
 
+#include "isa_backend/abi/image.h"
 #include "isa_backend/ir/address_space.h"
+#include "isa_backend/spirv/image_type.h"
 #include "isa_backend/spirv/table.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Verifier.h"
@@ -73,8 +75,11 @@ Type* TranslateType(Translation& t, const Instruction& in) {
     case OpTypeEvent:
       return llvm::TargetExtType::get(t.context(), "spirv.Event");
     case OpTypeImage:
+      return TypeOfImage(t, in);
     case OpTypeSampler:
-      return Unsupported(t, "an image or a sampler in SPIR-V");
+      return SamplerType(t.context());
+    case OpTypeSampledImage:
+      return llvm::StructType::get(t.SizedType(in[0]), SamplerType(t.context()));
     default:
       return nullptr;
   }
@@ -141,6 +146,14 @@ llvm::Value* Variable(Translation& t, const Instruction& in) {
   return variable;
 }
 
+uint32_t SamplerBitsOf(Translation& t, const Instruction& in) {
+  constexpr SamplerBits kAddressing[] = {kAddressNone, kAddressClampToEdge, kAddressClamp, kAddressRepeat,
+                                         kAddressMirroredRepeat};
+  if (in[0] >= std::size(kAddressing)) t.Fail("there is no such addressing mode");
+  return kAddressing[in[0] % std::size(kAddressing)] | (in[1] != 0 ? kNormalisedCoordinates : 0U) |
+         (in[2] != 0 ? kFilterLinear : kFilterNearest);
+}
+
 llvm::Value* TranslateConstant(Translation& t, const Instruction& in) {
   switch (in.op) {
     case OpConstantTrue:
@@ -173,6 +186,8 @@ llvm::Value* TranslateConstant(Translation& t, const Instruction& in) {
 bool Declare(Translation& t, const Instruction& in) {
   if (in.op == OpTypeForwardPointer) {
     t.DefineType(in[0], PointerType(t, in[1]));
+  } else if (in.op == OpConstantSampler) {
+    t.DefineSampler(in.result, SamplerBitsOf(t, in));
   } else if (Type* type = TranslateType(t, in)) {
     t.DefineType(in.result, type, in.op == OpTypePointer ? in[1] : 0);
   } else if (llvm::Value* constant = TranslateConstant(t, in)) {
@@ -198,9 +213,11 @@ void ApplyLinkage(Translation& t, uint32_t id, llvm::GlobalObject& object) {
 }
 
 llvm::Align AlignmentOf(Translation& t, uint32_t variable, Type* type) {
-  const std::optional<Instruction> stated = t.Decoration(variable, spv::Decoration::Alignment);
-  return stated && std::has_single_bit((*stated)[0]) ? llvm::Align((*stated)[0])
-                                                     : t.module().getDataLayout().getABITypeAlign(type);
+  uint64_t stated = t.Decoration(variable, spv::Decoration::Alignment).value_or(Instruction{})[0];
+  if (const auto by_id = t.Decoration(variable, spv::Decoration::AlignmentId)) stated = t.Literal((*by_id)[0]);
+  return std::has_single_bit(stated) && stated <= llvm::Value::MaximumAlignment
+             ? llvm::Align(stated)
+             : t.module().getDataLayout().getABITypeAlign(type);
 }
 
 }  // namespace heddle::spirv

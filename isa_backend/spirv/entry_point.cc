@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "isa_backend/spirv/function_body.h"
 #include "isa_backend/spirv/table.h"
 
 namespace heddle::spirv {
@@ -18,6 +19,7 @@ constexpr std::pair<spv::ExecutionMode, const char*> kSizes[] = {
 
 void AddAttribute(Translation& t, llvm::Function& kernel, const Instruction& mode) {
   const auto kind = static_cast<spv::ExecutionMode>(mode[1]);
+  if (kind == Initializer || kind == Finalizer) t.Fail("constructors and destructors are not supported");
   const auto* name = Find(kSizes, kind);
   if (!name) return;
   llvm::SmallVector<llvm::Metadata*, 3> sizes;
@@ -39,7 +41,9 @@ void AddKernel(Translation& t, const Instruction& entry_point, std::span<const I
     t.Fail("the entry point '" + name + "' is not a kernel");
     return;
   }
-  // The function may be exported under the kernel's name.
+  // The function may be exported under the kernel's name. With llvm-spirv that is another, which has the names.
+  const llvm::Function* exported = t.module().getFunction(name);
+  const llvm::Function* named = exported && exported->arg_size() == body->arg_size() ? exported : body;
   if (llvm::GlobalValue* namesake = t.module().getNamedValue(name)) namesake->setName(name + ".function");
   auto* kernel = llvm::Function::Create(body->getFunctionType(), llvm::GlobalValue::ExternalLinkage, name, t.module());
   kernel->setAttributes(body->getAttributes());
@@ -50,6 +54,13 @@ void AddKernel(Translation& t, const Instruction& entry_point, std::span<const I
       ->setCallingConv(body->getCallingConv());
   t.builder().CreateRetVoid();
   for (const Instruction& mode : modes) AddAttribute(t, *kernel, mode);
+
+  llvm::SmallVector<llvm::Metadata*> names;
+  for (unsigned i = 0; i < named->arg_size(); ++i) {
+    const llvm::Attribute attribute = named->getAttributes().getParamAttr(i, kNameAttribute);
+    names.push_back(llvm::MDString::get(t.context(), attribute.getValueAsString()));
+  }
+  kernel->setMetadata("kernel_arg_name", llvm::MDNode::get(t.context(), names));
 }
 
 }  // namespace heddle::spirv

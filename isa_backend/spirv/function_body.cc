@@ -19,7 +19,7 @@ bool FunctionBody::Add(const Instruction& in) {
   } else {
     llvm::Value* value = TranslateFlow(in);
     for (const auto translate : {TranslateMemory, TranslateArithmetic, TranslateConversion, TranslateComposite,
-                                 TranslateAtomic, TranslateGroup}) {
+                                 TranslateAtomic, TranslateGroup, TranslateImage}) {
       if (!value) value = translate(t_, in);
     }
     if (!value) return false;
@@ -32,7 +32,10 @@ bool FunctionBody::Add(const Instruction& in) {
 void FunctionBody::Finish() {
   for (const auto& [phi, in] : phis_) {
     llvm::SmallDenseMap<llvm::BasicBlock*, llvm::Value*> incoming;
-    for (size_t i = 0; i < in.operands.size(); i += 2) incoming[Block(in[i + 1])] = t_.Value(in[i]);
+    for (size_t i = 0; i < in.operands.size(); i += 2) {
+      // Blocks that nothing leads to have not been read.
+      if (const auto from = blocks_.find(in[i + 1]); from != blocks_.end()) incoming[from->second] = t_.Value(in[i]);
+    }
     for (llvm::BasicBlock* predecessor : llvm::predecessors(phi->getParent())) {
       if (llvm::Value* value = incoming.lookup(predecessor)) phi->addIncoming(value, predecessor);
     }
@@ -42,8 +45,9 @@ void FunctionBody::Finish() {
 
 llvm::BasicBlock* FunctionBody::Block(uint32_t label) {
   llvm::BasicBlock*& block = blocks_[label];
-  if (!block) block = llvm::BasicBlock::Create(t_.context(), "", &function_);
-  return block;
+  if (block) return block;
+  if (!function_.empty()) new_targets_.push_back(label);
+  return block = llvm::BasicBlock::Create(t_.context(), "", &function_);
 }
 
 void FunctionBody::AddParameter(const Instruction& in) {
@@ -53,6 +57,7 @@ void FunctionBody::AddParameter(const Instruction& in) {
   }
   llvm::Argument* parameter = function_.getArg(parameter_count_++);
   t_.Define(in.result, in.type, parameter);
+  parameter->addAttr(llvm::Attribute::get(t_.context(), kNameAttribute, t_.NameOf(in.result)));
   for (const Instruction& attribute : t_.Decorations(in.result, spv::Decoration::FuncParamAttr)) {
     const auto kind = static_cast<spv::FunctionParameterAttribute>(attribute[0]);
     if (kind == spv::FunctionParameterAttribute::NoAlias) parameter->addAttr(llvm::Attribute::NoAlias);

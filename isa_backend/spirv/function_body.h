@@ -8,6 +8,9 @@
 
 namespace heddle::spirv {
 
+// Holds a parameter's name, which the context would discard from the value itself.
+inline constexpr char kNameAttribute[] = "heddle-name";
+
 // Translates the instructions between an OpFunction and its OpFunctionEnd.
 class FunctionBody {
  public:
@@ -16,6 +19,9 @@ class FunctionBody {
   // Returns false for an instruction that it does not know.
   bool Add(const Instruction& instruction);
   void Finish();
+
+  // The labels that have been branched to for the first time since the last call.
+  std::vector<uint32_t> TakeNewTargets() { return std::exchange(new_targets_, {}); }
 
  private:
   llvm::BasicBlock* Block(uint32_t label);
@@ -29,6 +35,7 @@ class FunctionBody {
   Translation& t_;
   llvm::Function& function_;
   unsigned parameter_count_ = 0;
+  std::vector<uint32_t> new_targets_;
   std::unordered_map<uint32_t, llvm::BasicBlock*> blocks_;
   std::vector<std::pair<llvm::PHINode*, Instruction>> phis_;
 };

@@ -11,7 +11,7 @@ namespace {
 using enum spv::Op;
 using llvm::Value;
 
-constexpr uint32_t kLocalFence = 1, kGlobalFence = 2;
+constexpr uint32_t kLocalFence = 1, kGlobalFence = 2, kImageFence = 4;
 
 struct Reduction {
   const char* name;
@@ -125,9 +125,12 @@ Value* Barrier(Translation& t, const Instruction& in) {
   if (!scope || scope->getZExtValue() <= static_cast<uint32_t>(spv::Scope::Device))
     t.builder().CreateFence(llvm::AtomicOrdering::AcquireRelease);
   const auto* semantics = llvm::dyn_cast<llvm::ConstantInt>(t.Value(in[2]));
-  const bool is_only_local =
-      semantics && !Has(semantics->getZExtValue(), spv::MemorySemanticsMask::CrossWorkgroupMemory);
-  return CallBarrier(t, IsSubGroup(t, in[0]), kLocalFence | (is_only_local ? 0 : kGlobalFence));
+  const auto flag = [&](spv::MemorySemanticsMask memory, uint32_t fence) {
+    return !semantics || Has(semantics->getZExtValue(), memory) ? fence : 0;
+  };
+  return CallBarrier(t, IsSubGroup(t, in[0]),
+                     kLocalFence | flag(spv::MemorySemanticsMask::CrossWorkgroupMemory, kGlobalFence) |
+                         flag(spv::MemorySemanticsMask::ImageMemory, kImageFence));
 }
 
 Value* AsyncCopy(Translation& t, const Instruction& in) {
@@ -146,14 +149,17 @@ Value* AsyncCopy(Translation& t, const Instruction& in) {
                       {event}});
 }
 
-Value* Block(Translation& t, const Instruction& in, bool is_read) {
-  llvm::Type* data = is_read ? t.Type(in.type) : t.Value(in[1])->getType();
+// `place_count` operands say where: a pointer, or an image and coordinates. A write has its data after them.
+Value* Block(Translation& t, const Instruction& in, size_t place_count) {
+  const bool is_read = in.type != 0;
+  llvm::Type* data = is_read ? t.Type(in.type) : t.Value(in[place_count])->getType();
   constexpr const char* kSuffixes[] = {"_uc", "_us", "_ui", "_ul"};
   const std::string suffix = kSuffixes[std::countr_zero(data->getScalarSizeInBits() / 8) % 4] + WidthSuffix(data);
-  const Argument pointer = {t.Pointer(in[0]), Sign::kUnsigned, data->getScalarType()};
-  if (is_read) return CallBuiltin(t, "intel_sub_group_block_read" + suffix, data, pointer);
-  return CallBuiltin(t, "intel_sub_group_block_write" + suffix, t.builder().getVoidTy(),
-                     {pointer, Unsigned(t.Value(in[1]))});
+  llvm::SmallVector<Argument, 3> arguments = {{t.Value(in[0]), Sign::kUnsigned, data->getScalarType()}};
+  if (place_count == 2) arguments.push_back({t.Value(in[1])});
+  if (is_read) return CallBuiltin(t, "intel_sub_group_block_read" + suffix, data, arguments);
+  arguments.push_back(Unsigned(t.Value(in[place_count])));
+  return CallBuiltin(t, "intel_sub_group_block_write" + suffix, t.builder().getVoidTy(), arguments);
 }
 
 }  // namespace
@@ -183,9 +189,11 @@ Value* TranslateGroup(Translation& t, const Instruction& in) {
       return CallOnUnsigned(t, kCounts[in[1] % 3], t.Type(in.type), in.From(2));
     }
     case OpSubgroupBlockReadINTEL:
-      return Block(t, in, /*is_read=*/true);
     case OpSubgroupBlockWriteINTEL:
-      return Block(t, in, /*is_read=*/false);
+      return Block(t, in, 1);
+    case OpSubgroupImageBlockReadINTEL:
+    case OpSubgroupImageBlockWriteINTEL:
+      return Block(t, in, 2);
     default:
       return nullptr;
   }

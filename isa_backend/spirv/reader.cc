@@ -1,16 +1,19 @@
 #include "isa_backend/spirv/reader.h"
 
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
 #include "absl/strings/str_format.h"
 #include "isa_backend/frontend/large_stack.h"
+#include "isa_backend/ir/pointer_width.h"
 #include "isa_backend/spirv/builtin_variables.h"
 #include "isa_backend/spirv/declarations.h"
 #include "isa_backend/spirv/entry_point.h"
 #include "isa_backend/spirv/function_body.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "platform/base/status_macros.h"
 
@@ -19,9 +22,6 @@ namespace {
 
 using enum spv::Op;
 
-// Clang's, so that modules from both front ends link.
-constexpr char kDataLayout[] = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
-
 // Debug information, hints, and statements of what the module needs, which shows in its instructions anyway.
 constexpr spv::Op kIgnored[] = {
     OpNop,
@@ -29,7 +29,6 @@ constexpr spv::Op kIgnored[] = {
     OpSourceContinued,
     OpSourceExtension,
     OpString,
-    OpName,
     OpMemberName,
     OpLine,
     OpNoLine,
@@ -39,7 +38,6 @@ constexpr spv::Op kIgnored[] = {
     OpDecorationGroup,
     OpMemberDecorate,
     OpGroupMemberDecorate,
-    OpDecorateId,
     OpDecorateString,
     OpMemberDecorateString,
     OpLoopMerge,
@@ -49,20 +47,33 @@ constexpr spv::Op kIgnored[] = {
     OpAssumeTrueKHR,
 };
 
+using Instructions = std::span<const Instruction>;
+
+size_t CountBefore(Instructions instructions, spv::Op op) {
+  return std::ranges::find(instructions, op, &Instruction::op) - instructions.begin();
+}
+
+void AllowContraction(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (instruction.isBinaryOp() && llvm::isa<llvm::FPMathOperator>(instruction))
+        instruction.setHasAllowContract(true);
+    }
+  }
+}
+
 class Reader {
  public:
   Reader(const Binary& binary, llvm::Module& module) : binary_(binary), t_(module) {}
 
   absl::Status Run() {
-    for (const Instruction& in : binary_.instructions()) {
-      if (!IsIgnored(in) && !Add(in)) t_.Fail("the instruction is not supported here");
-      if (!t_.error().empty()) {
-        return absl::InvalidArgumentError(absl::StrFormat("SPIR-V instruction %d (opcode %d): %s",
-                                                          &in - binary_.instructions().data() + 1,
-                                                          static_cast<int>(in.op), t_.error()));
-      }
+    for (Instructions rest = binary_.instructions(); !rest.empty();) {
+      const size_t count = rest.front().op != OpFunction ? 1 : CountBefore(rest, OpFunctionEnd) + 1;
+      if (count > rest.size()) return absl::InvalidArgumentError("the SPIR-V module ends inside a function");
+      RETURN_IF_ERROR(count == 1 ? AddAll(rest.first(1)) : AddFunction(rest.first(count)));
+      rest = rest.subspan(count);
     }
-    if (body_) return absl::InvalidArgumentError("the SPIR-V module ends inside a function");
+    if (!has_memory_model_) return absl::InvalidArgumentError("the SPIR-V module has no memory model");
     Finish();
     std::string problems = t_.error();
     llvm::raw_string_ostream stream(problems);
@@ -73,6 +84,40 @@ class Reader {
   }
 
  private:
+  absl::Status AddAll(Instructions instructions) {
+    for (const Instruction& in : instructions) {
+      if (!IsIgnored(in) && !Add(in)) t_.Fail("the instruction is not supported here");
+      if (!t_.error().empty()) {
+        return absl::InvalidArgumentError(absl::StrFormat("SPIR-V instruction %d (opcode %d): %s",
+                                                          &in - binary_.instructions().data() + 1,
+                                                          static_cast<int>(in.op), t_.error()));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  // llvm-spirv may put a block before one that defines its operands. So each is read only after one that leads to it,
+  // and otherwise in the module's order.
+  absl::Status AddFunction(Instructions function) {
+    const Instructions end = function.last(1);
+    function = function.first(function.size() - 1);
+    RETURN_IF_ERROR(AddAll(function.first(CountBefore(function, OpLabel))));
+    std::unordered_map<uint32_t, size_t> starts;
+    for (const auto [index, in] : llvm::enumerate(function)) {
+      if (in.op == OpLabel) starts.emplace(in.result, index);
+    }
+    std::set<size_t> ready;
+    if (!starts.empty()) ready.insert(CountBefore(function, OpLabel));
+    while (!ready.empty()) {
+      const Instructions block = function.subspan(ready.extract(ready.begin()).value());
+      RETURN_IF_ERROR(AddAll(block.first(1 + CountBefore(block.subspan(1), OpLabel))));
+      for (const uint32_t label : body_->TakeNewTargets()) {
+        if (starts.contains(label)) ready.insert(starts[label]);
+      }
+    }
+    return AddAll(end);
+  }
+
   bool IsIgnored(const Instruction& in) const {
     return llvm::is_contained(kIgnored, in.op) || (in.op == OpExtInst && debug_sets_.contains(in[0]));
   }
@@ -88,7 +133,7 @@ class Reader {
   bool AddOutsideFunctions(const Instruction& in) {
     switch (in.op) {
       case OpMemoryModel:
-        if (in[0] != static_cast<uint32_t>(spv::AddressingModel::Physical64)) t_.Fail("pointers must have 64 bits");
+        SetModel(static_cast<spv::AddressingModel>(in[0]), static_cast<spv::MemoryModel>(in[1]));
         return true;
       case OpExtInstImport:
         ImportSet(in.result, in.StringAt(0));
@@ -99,8 +144,13 @@ class Reader {
       case OpExecutionMode:
       case OpExecutionModeId:
         modes_[in[0]].push_back(in);
+        may_contract_ &= in[1] != static_cast<uint32_t>(spv::ExecutionMode::ContractionOff);
+        return true;
+      case OpName:
+        t_.Name(in[0], in.StringAt(1));
         return true;
       case OpDecorate:
+      case OpDecorateId:
       case OpGroupDecorate:
         t_.Decorate(in);
         return true;
@@ -113,6 +163,14 @@ class Reader {
           builtin_variables_.push_back(in.result);
         return Declare(t_, in);
     }
+  }
+
+  void SetModel(spv::AddressingModel addressing, spv::MemoryModel memory) {
+    using enum spv::AddressingModel;
+    if (memory != spv::MemoryModel::OpenCL || (addressing != Physical32 && addressing != Physical64))
+      t_.Fail("the module is not for OpenCL");
+    if (std::exchange(has_memory_model_, true)) t_.Fail("the module has two memory models");
+    ir::SetPointerBits(t_.module(), addressing == Physical32 ? 32 : 64);
   }
 
   void ImportSet(uint32_t id, const std::string& name) {
@@ -144,6 +202,7 @@ class Reader {
 
   void Finish() {
     for (const Instruction& entry_point : entry_points_) AddKernel(t_, entry_point, modes_[entry_point[1]]);
+    if (may_contract_ && !entry_points_.empty()) AllowContraction(t_.module());
     for (uint32_t id : builtin_variables_) {
       const auto builtin = static_cast<spv::BuiltIn>((*t_.Decoration(id, spv::Decoration::BuiltIn))[0]);
       ReplaceBuiltinVariable(t_, *llvm::cast<llvm::GlobalVariable>(t_.Value(id)), builtin);
@@ -163,6 +222,8 @@ class Reader {
 
   const Binary& binary_;
   Translation t_;
+  bool has_memory_model_ = false;
+  bool may_contract_ = true;
   std::optional<FunctionBody> body_;
   std::unordered_set<uint32_t> debug_sets_;
   std::unordered_map<uint32_t, llvm::Function*> functions_;
@@ -176,8 +237,6 @@ class Reader {
 absl::StatusOr<std::unique_ptr<llvm::Module>> Read(llvm::LLVMContext& context, std::string_view bytes) {
   ASSIGN_OR_RETURN(const Binary binary, Binary::Parse(bytes));
   auto module = std::make_unique<llvm::Module>("program.spv", context);
-  module->setTargetTriple(llvm::Triple("spir64"));
-  module->setDataLayout(kDataLayout);
   absl::Status status;
   RETURN_IF_ERROR(frontend::RunOnLargeStack([&] { status = Reader(binary, *module).Run(); }));
   RETURN_IF_ERROR(status);

@@ -1,5 +1,9 @@
 #include "isa_backend/spirv/translation.h"
 
+#include "isa_backend/ir/opaque.h"
+#include "isa_backend/spirv/builtin_call.h"
+#include "isa_backend/spirv/image_type.h"
+
 namespace heddle::spirv {
 
 llvm::Value* Translation::Fail(const llvm::Twine& complaint) {
@@ -28,7 +32,19 @@ void Translation::Define(uint32_t id, uint32_t type, llvm::Value* value) {
   values_[id] = {value, type};
 }
 
+llvm::Value* Translation::MakeSampler(uint32_t bits) {
+  if (!builder_.GetInsertBlock()) return Fail("a sampler is used outside a function");
+  const llvm::IRBuilderBase::InsertPointGuard guard(builder_);
+  llvm::BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();
+  builder_.SetInsertPoint(&entry, entry.begin());
+  return CallExternal(*this, ir::kSamplerInitialiser,
+                      llvm::FunctionType::get(SamplerType(context()), builder_.getInt32Ty(), /*isVarArg=*/false),
+                      builder_.getInt32(bits));
+}
+
 llvm::Value* Translation::Value(uint32_t id) {
+  if (const auto sampler = literal_samplers_.find(id); sampler != literal_samplers_.end())
+    return MakeSampler(sampler->second);
   llvm::Value* value = values_[id].value;
   return value && !value->getType()->isVoidTy() ? value : Fail("%" + llvm::Twine(id) + " is not a value");
 }
@@ -66,7 +82,7 @@ llvm::SmallVector<llvm::Value*, 4> Translation::Values(std::span<const uint32_t>
 }
 
 void Translation::Decorate(const Instruction& instruction) {
-  if (instruction.op == spv::Op::OpDecorate) {
+  if (instruction.op != spv::Op::OpGroupDecorate) {
     decorations_[instruction[0]].push_back(instruction);
     return;
   }

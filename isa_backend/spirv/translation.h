@@ -39,6 +39,8 @@ class Translation {
   llvm::Type* Target(uint32_t pointer_type);
 
   void Define(uint32_t id, uint32_t type, llvm::Value* value);
+  // A literal sampler is not a constant in the IR, but a call in each function that uses it.
+  void DefineSampler(uint32_t id, uint32_t bits) { literal_samplers_[id] = bits; }
   llvm::Value* Value(uint32_t id);
   llvm::Value* Integer(uint32_t id);  // Or a vector of them.
   llvm::Value* Vector(uint32_t id);
@@ -48,7 +50,10 @@ class Translation {
   llvm::Type* Pointee(uint32_t pointer) { return Target(values_[pointer].type); }
   llvm::SmallVector<llvm::Value*, 4> Values(std::span<const uint32_t> ids);
 
-  // Takes OpDecorate or OpGroupDecorate.
+  void Name(uint32_t id, std::string name) { names_[id] = std::move(name); }
+  const std::string& NameOf(uint32_t id) { return names_[id]; }
+
+  // Takes OpDecorate, OpDecorateId or OpGroupDecorate.
   void Decorate(const Instruction& instruction);
   // Each has the decoration's own operands.
   std::vector<Instruction> Decorations(uint32_t id, spv::Decoration kind) const;
@@ -66,11 +71,15 @@ class Translation {
 
   llvm::Value* OfKind(uint32_t id, bool (llvm::Type::*is_kind)() const, llvm::Type* stand_in);
 
+  llvm::Value* MakeSampler(uint32_t bits);
+
   llvm::Module& module_;
   Builder builder_;
   std::string error_;
   std::unordered_map<uint32_t, TypeEntry> types_;
   std::unordered_map<uint32_t, ValueEntry> values_;
+  std::unordered_map<uint32_t, uint32_t> literal_samplers_;
+  std::unordered_map<uint32_t, std::string> names_;
   std::unordered_map<uint32_t, std::vector<Instruction>> decorations_;
 };
 
@@ -82,6 +91,7 @@ llvm::Value* TranslateComposite(Translation& t, const Instruction& instruction);
 llvm::Value* TranslateMemory(Translation& t, const Instruction& instruction);
 llvm::Value* TranslateAtomic(Translation& t, const Instruction& instruction);
 llvm::Value* TranslateGroup(Translation& t, const Instruction& instruction);
+llvm::Value* TranslateImage(Translation& t, const Instruction& instruction);
 // The operands start with the number of an instruction of OpenCL.std.
 llvm::Value* TranslateExtended(Translation& t, const Instruction& instruction);
 

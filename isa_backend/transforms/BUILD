@@ -54,6 +54,7 @@ cc_library(
     srcs = ["inline_calls.cc"],
     hdrs = ["inline_calls.h"],
     deps = [
+        "//isa_backend/abi:limits",
         "//third_party:abseil",
         "@llvm",
     ],
@@ -214,6 +215,25 @@ cc_library(
         "//isa_backend/builtins:call_undefined",
         "//isa_backend/builtins:conversion",
         "//isa_backend/builtins:linker",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "widen_pointers",
+    srcs = ["widen_pointers.cc"],
+    hdrs = ["widen_pointers.h"],
+    deps = [
+        ":inline_calls",
+        ":pass_runner",
+        "//isa_backend/abi:kernel_abi",
+        "//isa_backend/frontend:program_variables",
+        "//isa_backend/ir:address_space",
+        "//isa_backend/ir:initial_value",
+        "//isa_backend/ir:pointer_width",
+        "//isa_backend/ir:primitives",
         "//platform/base:status_macros",
         "//third_party:abseil",
         "@llvm",

@@ -3,17 +3,12 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "isa_backend/abi/limits.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 namespace heddle::transforms {
-namespace {
-
-// Calls that double at each level of nesting would otherwise exhaust memory. Real kernels stay below a tenth of this.
-constexpr size_t kMaxInstructions = 4'000'000;
-
-}  // namespace
 
 absl::Status InlineCalls(llvm::Function& function, llvm::function_ref<bool(const llvm::Function&)> is_kept) {
   // Last first: inlining moves the rest of the caller's block, which this order keeps short.

@@ -135,6 +135,7 @@ cc_library(
         ":property_list",
         ":transfer_commands",
         "//isa_backend/abi:container",
+        "//isa_backend/compiler",
         "//isa_backend/spirv:binary",
         "//ocl_api/core:context",
         "//ocl_api/core:image_format",

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "isa_backend/abi/container.h"
-#include "isa_backend/spirv/binary.h"
+#include "isa_backend/compiler/compiler.h"
 #include "ocl_api/entry/api.h"
 #include "ocl_api/entry/device_list.h"
 
@@ -59,7 +59,10 @@ Created<cl_program> CreateProgramWithIL(cl_context handle, const void* il, size_
   RESOLVE(Context, context, handle);
   REQUIRE(il != nullptr, CL_INVALID_VALUE);
   std::string bytes(static_cast<const char*>(il), size);
-  REQUIRE(spirv::Binary::Parse(bytes).ok(), CL_INVALID_VALUE);
+  uint32_t pointer_bits = 64;
+  for (const Device* device : context.devices()) pointer_bits = std::min(pointer_bits, device->target().pointer_bits);
+  if (const absl::Status status = compiler::CheckSpirv(bytes, pointer_bits); !status.ok())
+    return context.Report(status, CL_INVALID_VALUE);
   const std::vector<Device*> devices(context.devices().begin(), context.devices().end());
   return std::make_shared<Program>(context, devices, std::move(bytes))->Retain();
 }
@@ -77,6 +80,8 @@ cl_int LoadBinary(const Device& device, const unsigned char* bytes, size_t size,
   REQUIRE(bytes != nullptr && size > 0, CL_INVALID_VALUE);
   absl::StatusOr<ProgramBinary> binary = ReadContainer({reinterpret_cast<const char*>(bytes), size});
   REQUIRE(binary.ok() && binary->architecture == device.target().architecture, CL_INVALID_BINARY);
+  // Edited code comes without IR.
+  REQUIRE(!binary->bitcode.empty() || HasNativeCodeFor(device, *binary), CL_INVALID_BINARY);
   loaded = std::make_shared<const ProgramBinary>(*std::move(binary));
   return CL_SUCCESS;
 }

@@ -23,11 +23,30 @@ SPIRV_CHECKS = {
     for name, options in SPIRV_CHECKS.items()
 ]
 
+genrule(
+    name = "whole_program_by_heddlec",
+    srcs = ["whole_program.cl"],
+    outs = ["whole_program_heddlec.spv"],
+    cmd = "$(location //tools:heddlec) --device=sm_90 -cl-std=CL3.0 --emit=spirv $< -o $@ && spirv-val $@",
+    tools = ["//tools:heddlec"],
+)
+
+genrule(
+    name = "whole_program_by_llvm_spirv",
+    srcs = ["whole_program.cl"],
+    outs = ["whole_program_llvm_spirv.spv"],
+    cmd = "clang-15 --target=spir64 -cl-std=CL2.0 -O0 -fno-discard-value-names -c -emit-llvm $< -o - | " +
+          "llvm-spirv-15 -o $@",
+)
+
 cc_library(
     name = "suite",
     testonly = True,
-    srcs = ["group_builtins_test.cc"],
-    data = glob(["*.cl"]) + [name + ".spv" for name in SPIRV_CHECKS],
+    srcs = glob(["*_test.cc"]),
+    data = glob(["*.cl"]) + [name + ".spv" for name in SPIRV_CHECKS] + [
+        "whole_program_heddlec.spv",
+        "whole_program_llvm_spirv.spv",
+    ],
     visibility = ["//testing:__subpackages__"],
     deps = [
         "//platform/os:files",

@@ -1,4 +1,6 @@
 // The parts of OpenCL C 2.0 and 3.0 that need the runtime's help.
+#include <cmath>
+
 #include "absl/strings/str_cat.h"
 #include "testing/device/fixture.h"
 
@@ -76,6 +78,43 @@ TEST_F(Language, Version2HasBlocksAndInitialisedAtomics) {
     })",
                              "-cl-std=CL2.0");
   EXPECT_EQ(Run(program, "k", 2), (Ints{7, 20}));
+}
+
+TEST_F(Language, PointersAreAsWideAsTheDeviceSaysAndSurviveMemory) {
+  cl_program program = Build(R"(
+    struct Link { char tag; int* to; size_t address; };
+    kernel void k(global int* out) {
+      local int shared[2];
+      int own[2] = {1, 2};
+      shared[0] = 3, shared[1] = 4, out[9] = 5;
+      volatile struct Link links[] = {{0, own}, {1, shared}, {2, out + 8}, {3, 0}};
+      for (int i = 0; i < 3; ++i) {
+        links[i].address = (size_t)links[i].to + sizeof(int);
+        out[i] = *(int*)links[i].address + 10 * (to_local(links[i].to) != 0) + 100 * (to_private(links[i].to) != 0);
+      }
+      out[3] = 8 * sizeof(void*), out[4] = 8 * sizeof(struct Link) / 3, out[5] = (links[3].to == 0) + !links[1].to;
+      out[6] = links[2].to - out, out[7] = vload2(get_global_size(0), out).y;
+    })",
+                             "-cl-std=CL2.0");
+  const int bits = Query<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS);
+  EXPECT_EQ(Run(program, "k", 10), (Ints{102, 14, 5, bits, bits, 1, 8, bits, 0, 5}));
+}
+
+TEST_F(Language, DoublesAreCorrectlyRounded) {
+  cl_kernel kernel = BuildKernel(R"(
+    kernel void k(global double* p, double y) {
+      const double x = p[0];
+      p[0] = x + y, p[1] = x * y, p[2] = x / y, p[3] = sqrt(x);
+      vstore4(fma((double4)(x, -x, 1e-310, (float)x), y, (long)x), 1, p);
+    })");
+  const double x = 1e10 / 7, y = -0.3, whole = std::trunc(x);
+  std::vector<double> values(8, x);
+  cl_mem buffer = Create(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, 8 * sizeof x, values.data());
+  SetArguments(kernel, buffer, y);
+  ASSERT_CL(Launch(kernel, {1}));
+  ASSERT_CL(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 8 * sizeof x, values.data(), 0, nullptr, nullptr));
+  EXPECT_THAT(values, testing::ElementsAre(x + y, x * y, x / y, std::sqrt(x), std::fma(x, y, whole),
+                                           std::fma(-x, y, whole), whole, std::fma(static_cast<float>(x), y, whole)));
 }
 
 constexpr char kDescribeRange[] = R"(

@@ -65,6 +65,7 @@ cc_library(
         ":ocloc_command_line",
         "//isa_backend/abi:container",
         "//isa_backend/compiler",
+        "//isa_backend/spirv/writer",
         "//platform/base:status_macros",
         "//platform/base:version",
         "//platform/os:files",

@@ -18,6 +18,7 @@ Compiles an OpenCL C file ahead of time. FILE may also be a binary from an earli
   --emit=binary      a program for clCreateProgramWithBinary (default)
   --emit=asm         the device's assembly
   --emit=llvm        optimised LLVM IR
+  --emit=spirv       a SPIR-V 1.4 module for clCreateProgramWithIL
   --kernel=NAME      leave out the other kernels
   -D NAME[=VALUE]    define a macro
   -I DIRECTORY       search there for included files
@@ -53,11 +54,9 @@ constexpr std::pair<std::string_view, Action> kActions[] = {
     {"--list-intrinsics", Action::kListIntrinsics},
 };
 
-constexpr std::pair<std::string_view, Output> kOutputs[] = {{"binary", Output::kBinary},
-                                                            {"asm", Output::kAssembly},
-                                                            {"llvm", Output::kLlvm},
-                                                            {"isa", Output::kIsa},
-                                                            {"zebin", Output::kZebin}};
+constexpr std::pair<std::string_view, Output> kOutputs[] = {{"binary", Output::kBinary}, {"asm", Output::kAssembly},
+                                                            {"llvm", Output::kLlvm},     {"isa", Output::kIsa},
+                                                            {"spirv", Output::kSpirv},   {"zebin", Output::kZebin}};
 
 constexpr std::string_view kOptionsWithValue[] = {"--device", "--emit", "--kernel", "--asm", "-o", "-D", "-I"};
 
@@ -81,7 +80,7 @@ absl::Status SetOption(std::string_view option, std::string_view value, CompileR
     const auto* found = std::ranges::find(kOutputs, value, [](const auto& entry) { return entry.first; });
     if (found == std::end(kOutputs)) {
       return absl::InvalidArgumentError(
-          absl::StrFormat("--emit takes binary, asm, llvm, isa or zebin, not '%s'", value));
+          absl::StrFormat("--emit takes binary, asm, llvm, spirv, isa or zebin, not '%s'", value));
     }
     request.output = found->second;
   } else {

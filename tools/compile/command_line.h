@@ -10,7 +10,7 @@ namespace heddle::tools {
 
 struct CompileRequest {
   enum class Action { kCompile, kHelp, kVersion, kListDevices, kListIntrinsics };
-  enum class Output { kBinary, kAssembly, kLlvm, kIsa, kZebin };
+  enum class Output { kBinary, kAssembly, kLlvm, kSpirv, kIsa, kZebin };
 
   Action action = Action::kCompile;
   Output output = Output::kBinary;

@@ -29,7 +29,7 @@ TEST(CommandLine, SaysWhatIsWrong) {
   EXPECT_EQ(Parse({"k.cl"}).status().message(), "no output file; name one with -o");
   EXPECT_EQ(Parse({"k.cl", "-o"}).status().message(), "-o needs a value");
   EXPECT_EQ(Parse({"a.cl", "b.cl"}).status().message(), "two input files, 'a.cl' and 'b.cl'");
-  EXPECT_EQ(Parse({"--emit=exe"}).status().message(), "--emit takes binary, asm, llvm, isa or zebin, not 'exe'");
+  EXPECT_EQ(Parse({"--emit=exe"}).status().message(), "--emit takes binary, asm, llvm, spirv, isa or zebin, not 'exe'");
   EXPECT_EQ(Parse({"--devices"}).status().message(), "unknown option '--devices'");
 }
 

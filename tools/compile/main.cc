@@ -16,6 +16,7 @@
 #include "absl/strings/str_join.h"
 #include "isa_backend/abi/container.h"
 #include "isa_backend/compiler/compiler.h"
+#include "isa_backend/spirv/writer/writer.h"
 #include "platform/base/status_macros.h"
 #include "platform/base/version.h"
 #include "platform/os/files.h"
@@ -44,7 +45,9 @@ absl::StatusOr<ProgramBinary> BuildInput(const CompileRequest& request, const Ta
     }
     result = compiler::Rebuild(target, binary, request.build_options);
   } else {
-    result = compiler::Build(target, {.main = {request.input_path, std::move(contents)}}, request.build_options);
+    // SPIR-V may leave functions for a later link, and has its own printf.
+    const auto build = request.output == Output::kSpirv ? compiler::Compile : compiler::Build;
+    result = build(target, {.main = {request.input_path, std::move(contents)}}, request.build_options);
   }
   std::fputs(result.log.c_str(), stderr);
   if (!result.binary.ok() && !result.log.empty()) {
@@ -76,6 +79,9 @@ absl::StatusOr<std::string> Emit(const CompileRequest& request, const TargetInfo
       if (program.native_code.empty()) RETURN_IF_ERROR(compiler::AddNativeCode(target, program));
       if (assembly) RETURN_IF_ERROR(ReplaceCode(target, *assembly, program));
       return WriteContainer(program);
+    case Output::kSpirv:
+      if (program.kind == BinaryKind::kExecutable) return absl::InvalidArgumentError("--emit=spirv needs the source");
+      return spirv::Write(program.bitcode);
     case Output::kIsa:
       return EmitIsa(target, program);
     case Output::kZebin:
@@ -99,6 +105,8 @@ absl::StatusOr<std::string> Translate(const CompileRequest& request, const Targe
                                                : absl::InvalidArgumentError("machine code needs --emit=asm");
 
   ASSIGN_OR_RETURN(ProgramBinary program, BuildInput(request, target, std::move(contents)));
+  if (request.output == Output::kSpirv && !request.kernel.empty())
+    return absl::InvalidArgumentError("--emit=spirv writes every kernel");
   if (!request.kernel.empty()) RETURN_IF_ERROR(KeepKernel(request.kernel, program));
   if (request.statistics) {
     ASSIGN_OR_RETURN(const std::string lines, ListStatistics(target, program, request.output == Output::kZebin));

@@ -63,6 +63,7 @@ cc_library(
         "//isa_backend/abi:gen_kernel",
         "//isa_backend/transforms:bind_arguments",
         "//isa_backend/transforms:canonicalise_flow",
+        "//isa_backend/transforms:emulate_doubles",
         "//isa_backend/transforms:pack_narrow_accesses",
         "//isa_backend/transforms:pipeline",
         "//isa_backend/transforms:specialise",

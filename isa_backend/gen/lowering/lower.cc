@@ -12,6 +12,7 @@
 #include "isa_backend/gen/lowering/wide_atomics.h"
 #include "isa_backend/transforms/bind_arguments.h"
 #include "isa_backend/transforms/canonicalise_flow.h"
+#include "isa_backend/transforms/emulate_doubles.h"
 #include "isa_backend/transforms/pack_narrow_accesses.h"
 #include "isa_backend/transforms/specialise.h"
 #include "isa_backend/transforms/validate.h"
@@ -72,6 +73,7 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   // While pointers still lead to their objects, and before expansions split the blocks that hold neighbours.
   RETURN_IF_ERROR(objects.LayOutConstants(kernel));
   RETURN_IF_ERROR(LowerMemory(kernel, result.grid, generation, small_buffers, objects, passes));
+  RETURN_IF_ERROR(transforms::EmulateDoubles(kernel, request.target, passes));
   transforms::ReadArgumentBlock(kernel, request.abi);
   ReadArguments(kernel);
   result.private_bytes = objects.PlaceObjects(kernel);
