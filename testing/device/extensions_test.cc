@@ -9,7 +9,10 @@ namespace {
 using testing::Contains;
 using testing::StrEq;
 
-using Extensions = DeviceTest;
+class Extensions : public DeviceTest {
+ protected:
+  EXTENSION_FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR);
+};
 
 TEST_F(Extensions, EachDeviceHasAUuidOfItsOwn) {
   std::set<std::vector<cl_uchar>> uuids = {std::vector<cl_uchar>(CL_UUID_SIZE_KHR)};
@@ -21,7 +24,6 @@ TEST_F(Extensions, EachDeviceHasAUuidOfItsOwn) {
 }
 
 TEST_F(Extensions, TheSuggestedLocalSizeIsWhatALaunchGets) {
-  EXTENSION_FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR);
   cl_kernel kernel = BuildKernel(R"(
     kernel void k(global int* out) {
       if (get_global_id(0) + get_global_id(1) == 0) out[0] = get_local_size(0), out[1] = get_local_size(1);

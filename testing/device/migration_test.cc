@@ -26,6 +26,7 @@ class Migration : public DeviceTest {
       parts.push_back({SubBuffer(whole, first, count), first, count});
     }
     std::vector<cl_command_queue> queues;
+    queues.reserve(devices.size());
     for (cl_device_id each : devices) queues.push_back(Create(clCreateCommandQueue, context, each, 0));
     if (has_kernels) kernel_ = BuildKernel("kernel void k(global int* p) { p[get_global_id(0)] += 3; }");
     const auto any_part = [&] { return parts[Below(parts.size())]; };

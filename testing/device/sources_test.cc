@@ -51,7 +51,7 @@ TEST_F(Sources, HeadersMayBeUntidyAndLieUnderAnyName) {
                            "Latin \xE9"}) {
     const std::string directory = testing::TempDir() + "/" + name, header = std::string(name) + ".h";
     std::filesystem::create_directories(directory);
-    ASSERT_TRUE(os::WriteFile(directory + "/" + header, Untidy(kHeader)).ok());
+    ASSERT_TRUE(os::WriteFile(std::filesystem::path(directory) / header, Untidy(kHeader)).ok());
     cl_program program = FromPieces({Untidy("#include \"" + header + "\"\n" + kKernel)});
     // Options read from a file keep its line ends.
     EXPECT_EQ(Run(program, "-I \"" + directory + "\"\r\n-Werror\r\n"), (Ints{42, 4}));

@@ -47,8 +47,8 @@ TEST_F(Svm, KernelsFollowTheHostsPointersEvenBackIntoAnArgument) {
                                  "-cl-std=CL3.0");
   int* counts = Allocate(Ints(40));
   int* elsewhere = Allocate(Ints(40));
-  std::vector<int*> links;
-  for (int i = 0; i < 40; ++i) links.push_back(i % 2 == 0 ? &counts[i] : &elsewhere[i]);
+  std::vector<int*> links(40);
+  for (int i = 0; i < 40; ++i) links[i] = i % 2 == 0 ? &counts[i] : &elsewhere[i];
   ASSERT_CL(clSetKernelArgSVMPointer(kernel, 0, counts) | clSetKernelArgSVMPointer(kernel, 1, Allocate(links)));
   ASSERT_CL(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(int*), &links.back()));
   ASSERT_CL(Launch(Create(clCloneKernel, kernel), {40}));
