@@ -1,6 +1,7 @@
 #include "testing/fuzz/expressions.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -17,6 +18,21 @@ struct Operator {
 };
 
 int32_t Signed(uint32_t value) { return static_cast<int32_t>(value); }
+
+uint32_t OnBytes(uint32_t a, uint32_t b) {
+  const auto x = std::bit_cast<std::array<uint8_t, 4>>(a);
+  const auto y = std::bit_cast<std::array<uint8_t, 4>>(b);
+  std::array<uint8_t, 4> result;
+  for (size_t i = 0; i < result.size(); ++i) result[i] = std::max(x[i], y[i]) + y[(i + 1) % 4] * 3;
+  return std::bit_cast<uint32_t>(result);
+}
+
+uint32_t OnShorts(uint32_t a, uint32_t b) {
+  const auto half = [](uint16_t x, uint16_t y) -> uint32_t {
+    return static_cast<int16_t>(x) < static_cast<int16_t>(y) ? y >> 1 : x;
+  };
+  return half(a, b) | half(a >> 16, b >> 16) << 16;
+}
 
 constexpr Operator kAdd = {"($0 + $1)", [](uint32_t a, uint32_t b) { return a + b; }};
 constexpr Operator kSubtract = {"($0 - $1)", [](uint32_t a, uint32_t b) { return a - b; }};
@@ -57,6 +73,10 @@ constexpr Operator kOperators[] = {
     {"(uint)(((ulong)$0 << 3) / ($1 | 1u))",
      [](uint32_t a, uint32_t b) -> uint32_t { return (uint64_t{a} << 3) / (b | 1); }},
     {"as_uint(as_uchar4($0).wzyx ^ as_uchar4($1))", [](uint32_t a, uint32_t b) { return __builtin_bswap32(a) ^ b; }},
+    {"as_uint(max(as_uchar4($0), as_uchar4($1)) + as_uchar4($1).yzwx * (uchar)3)", OnBytes},
+    {"as_uint(select(as_ushort2($0), as_ushort2($1) >> (ushort)1, as_short2($0) < as_short2($1)))", OnShorts},
+    {"((uint4)($0, $1, $1, 7u).wzyx * (uint4)($0) - (uint4)(1, 2, 3, 4)).hi.x",
+     [](uint32_t a, uint32_t b) { return b * a - 3; }},
     {"(uint)((float)($0 & 1023u) * (float)($1 & 1023u))",
      [](uint32_t a, uint32_t b) { return (a & 1023) * (b & 1023); }},
 };
