@@ -10,7 +10,8 @@ namespace heddle {
 // ceil(global size / unit size) of them.
 //
 // `local_memory` and `private_memory` belong to the calling thread, are aligned to kMaxTypeAlignment and may hold
-// anything. The code expects the default floating-point environment, and imports only memcpy, memmove and memset.
+// anything. The code expects the default floating-point environment, and imports only memcpy, memmove, memset
+// and the conversions between half and float.
 using CpuEntry = void (*)(const std::byte* argument_block, std::byte* local_memory, std::byte* private_memory,
                           uint64_t first, uint64_t end);
 

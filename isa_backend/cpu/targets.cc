@@ -27,7 +27,7 @@ std::vector<Level> Levels() {
 }
 
 TargetInfo Describe(const Level& level) {
-  TargetInfo target = {
+  return {
       .name = level.name,
       .architecture = Architecture::kX86,
       .processor = level.name,
@@ -45,8 +45,6 @@ TargetInfo Describe(const Level& level) {
       .extensions = {std::begin(builtins::kExtensions), std::end(builtins::kExtensions)},
       .c_features = {std::begin(builtins::kFeatures), std::end(builtins::kFeatures)},
   };
-  if (!target.has_half_conversions) std::erase(target.extensions, "cl_khr_fp16");
-  return target;
 }
 
 std::optional<TargetInfo> DescribeHost() {

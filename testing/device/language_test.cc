@@ -100,6 +100,16 @@ TEST_F(Language, PointersAreAsWideAsTheDeviceSaysAndSurviveMemory) {
   EXPECT_EQ(Run(program, "k", 10), (Ints{102, 14, 5, bits, bits, 1, 8, bits, 0, 5}));
 }
 
+TEST_F(Language, HalvesRoundAtEachStep) {
+  cl_program program = Build(R"(
+    #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    kernel void k(global int* out) {
+      const half x = out[get_global_id(0)] + 2048 + (int)get_global_id(0);
+      out[get_global_id(0)] = x > 2050 ? floor(sqrt(x)) : fmax(x + 3, (half)1);
+    })");
+  EXPECT_EQ(Run(program, "k", 4, {4}), (Ints{2052, 2052, 2052, 45}));
+}
+
 TEST_F(Language, DoublesAreCorrectlyRounded) {
   cl_kernel kernel = BuildKernel(R"(
     kernel void k(global double* p, double y) {

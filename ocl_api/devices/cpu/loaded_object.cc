@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/ExecutionEngine/JITSymbol.h"
 #include "llvm/ExecutionEngine/RuntimeDyld.h"
 #include "llvm/Object/ObjectFile.h"
@@ -71,15 +72,26 @@ class SectionAllocator final : public llvm::RuntimeDyld::MemoryManager {
   uintptr_t next_variable_ = 0;
 };
 
+// Without F16C, LLVM computes with halves by calling these.
+float ExtendHalf(_Float16 x) { return x; }
+_Float16 TruncateToHalf(float x) { return static_cast<_Float16>(x); }
+
+uintptr_t AddressOfImport(llvm::StringRef name) {
+  return llvm::StringSwitch<uintptr_t>(name)
+      .Case("memcpy", reinterpret_cast<uintptr_t>(&std::memcpy))
+      .Case("memmove", reinterpret_cast<uintptr_t>(&std::memmove))
+      .Case("memset", reinterpret_cast<uintptr_t>(&std::memset))
+      .Case("__extendhfsf2", reinterpret_cast<uintptr_t>(&ExtendHalf))
+      .Case("__truncsfhf2", reinterpret_cast<uintptr_t>(&TruncateToHalf))
+      .Default(0);
+}
+
 class ImportResolver final : public llvm::JITSymbolResolver {
  public:
   void lookup(const LookupSet& names, OnResolvedFunction on_resolved) override {
     LookupResult result;
     for (const llvm::StringRef name : names) {
-      const uintptr_t address = name == "memcpy"    ? reinterpret_cast<uintptr_t>(&std::memcpy)
-                                : name == "memmove" ? reinterpret_cast<uintptr_t>(&std::memmove)
-                                : name == "memset"  ? reinterpret_cast<uintptr_t>(&std::memset)
-                                                    : 0;
+      const uintptr_t address = AddressOfImport(name);
       if (address == 0) return on_resolved(llvm::createStringError("it needs the symbol " + name));
       result[name] = llvm::JITEvaluatedSymbol(address, llvm::JITSymbolFlags::Exported);
     }
