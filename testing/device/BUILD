@@ -66,12 +66,8 @@ icd_test(
     ]
 ]
 
-# Getting a kernel hot takes the simulator too long.
-SIMULATED_TESTS = "--gtest_filter=-Launches.ResultsHoldAsAHotKernel*"
-
 icd_test(
     name = "simulated_skl_test",
-    args = [SIMULATED_TESTS],
     env = {"HEDDLE_DEVICES": "sim:skl"},
     deps = [":suite"],
 )
@@ -79,7 +75,6 @@ icd_test(
 # Relocations and the CURBE.
 icd_test(
     name = "simulated_ivb_test",
-    args = [SIMULATED_TESTS],
     env = {"HEDDLE_DEVICES": "sim:ivb"},
     deps = [":suite"],
 )
@@ -91,7 +86,6 @@ sh_test(
     args = [
         "--device=tgllp",
         "$(location :simulated_skl_test)",
-        SIMULATED_TESTS,
     ],
     data = [":simulated_skl_test"],
     env = {

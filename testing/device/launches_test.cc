@@ -134,16 +134,20 @@ TEST_F(Launches, ResultsHoldAsAHotKernelIsSpecialisedAndItsArgumentChanges) {
       for (uint i = 0; i < steps; ++i) x = x * 1664525 + 1013904223;
       p[get_global_id(0)] = x;
     })");
-  cl_mem buffer = Upload(Ints(1 << 16));
+  // Intel GPUs are simulated here, and far less work makes a kernel hot on them.
+  const bool is_intel_gpu = Query<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_VENDOR_ID) == 0x8086 &&
+                            Query<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_GPU;
+  const size_t items = is_intel_gpu ? 1 << 9 : 1 << 16;
+  cl_mem buffer = Upload(Ints(items));
   uint32_t expected = 0;
   for (int launch = 0; launch < 150; ++launch) {
     const uint32_t steps = launch < 140 ? 200 : launch;
     SetArguments(kernel, buffer, steps);
-    ASSERT_CL(Launch(kernel, {1 << 16}));
+    ASSERT_CL(Launch(kernel, {items}));
     ASSERT_CL(clFinish(queue));
     for (uint32_t i = 0; i < steps; ++i) expected = expected * 1664525 + 1013904223;
   }
-  EXPECT_EQ(std::ranges::count(Download(buffer), static_cast<int>(expected)), 1 << 16);
+  EXPECT_EQ(std::ranges::count(Download(buffer), static_cast<int>(expected)), items);
 }
 
 TEST_F(Launches, GridsMayBeLongInAnyDimension) {
