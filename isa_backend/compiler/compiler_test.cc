@@ -95,5 +95,18 @@ TEST(Compiler, LocksGlobalAtomicsButNotLocalOnes) {
   EXPECT_THAT(count("local"), Not(testing::ContainsRegex("\\slock\\s")));
 }
 
+// Hash functions are written so. With a copy of the helper's blocks for each call, they take minutes to compile.
+TEST(Compiler, InlinesNoBranchesOfASmallHelperWithManyCalls) {
+  std::string text = R"(
+      uint align(uint a, uint b, int c) { return c == 0 ? b : c == 1 ? a >> 24 | b << 8 : c == 2 ? a >> 16 | b << 16 : a; }
+      kernel void k(global uint* p, int c) {)";
+  for (int i = 0; i < 100; ++i) text += "p[0] = align(p[0], p[1], c++);";
+  const TargetInfo target = *FindTarget("sm_90");
+  const BuildResult built = Build(target, {.main = {"k.cl", text + "}"}}, "");
+  const std::string code = *ListKernels(target, *built.binary, Listing::kLlvm);
+  EXPECT_EQ(code.find(" switch "), std::string::npos);
+  EXPECT_EQ(code.find(" phi "), std::string::npos);
+}
+
 }  // namespace
 }  // namespace heddle::compiler

@@ -43,6 +43,13 @@ cc_library(
 )
 
 cc_library(
+    name = "flatten_helpers",
+    srcs = ["flatten_helpers.cc"],
+    hdrs = ["flatten_helpers.h"],
+    deps = ["@llvm"],
+)
+
+cc_library(
     name = "guard_division",
     srcs = ["guard_division.cc"],
     hdrs = ["guard_division.h"],
@@ -111,6 +118,7 @@ cc_library(
     deps = [
         ":bind_arguments",
         ":expand_memory_intrinsics",
+        ":flatten_helpers",
         ":guard_division",
         ":inline_calls",
         ":lower_images",

@@ -6,6 +6,7 @@
 #include "isa_backend/ir/primitives.h"
 #include "isa_backend/transforms/bind_arguments.h"
 #include "isa_backend/transforms/expand_memory_intrinsics.h"
+#include "isa_backend/transforms/flatten_helpers.h"
 #include "isa_backend/transforms/guard_division.h"
 #include "isa_backend/transforms/inline_calls.h"
 #include "isa_backend/transforms/lower_images.h"
@@ -79,6 +80,7 @@ absl::StatusOr<llvm::Function*> FlattenKernel(llvm::Module& module, const Kernel
   // Before the library, which is optimised already and divides safely. Small bodies also inline faster.
   for (llvm::Function& function : module) GuardDivision(function);
   passes.Run(module, "function(lower-expect,sroa,early-cse,simplifycfg)");
+  FlattenHelpers(module);
   RETURN_IF_ERROR(builtins::LinkBuiltins(module, request.target));
   ir::DescribePrimitives(module);
 
