@@ -66,6 +66,7 @@ genrule(
     srcs = ["sample.spvasm"],
     outs = ["sample.spv"],
     cmd = "spirv-as --target-env spv1.4 $< -o $@ && spirv-val $@",
+    visibility = ["//testing/parsers:__pkg__"],
 )
 
 embedded_file(

@@ -1,6 +1,8 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//testing:icd_test.bzl", "icd_test")
 
+exports_files(glob(["*/*.bin"]))
+
 # The environment says which device runs the binaries.
 cc_library(
     name = "suite",
