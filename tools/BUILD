@@ -23,3 +23,8 @@ cc_binary(
     data = ["//tools/sim:libheddle-sim.so"],
     deps = ["//tools/sim:main"],
 )
+
+filegroup(
+    name = "man_pages",
+    srcs = glob(["man/*.1"]),
+)

@@ -13,7 +13,10 @@ cc_library(
         "build.cc",
         "generate.cc",
     ],
-    hdrs = ["compiler.h"],
+    hdrs = [
+        "compiler.h",
+        "explain.h",
+    ],
     visibility = [
         "//ocl_api:__pkg__",
         "//ocl_api/core:__pkg__",
@@ -45,6 +48,7 @@ cc_library(
         "//isa_backend/gen:backend",
         "//isa_backend/gen:targets",
         "//isa_backend/ir:pointer_width",
+        "//isa_backend/ir:remarks",
         "//isa_backend/nvptx:backend",
         "//isa_backend/nvptx:targets",
         "//isa_backend/spirv:binary",

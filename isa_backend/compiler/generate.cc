@@ -4,16 +4,20 @@
 #include "isa_backend/abi/implicit_arguments.h"
 #include "isa_backend/builtins/rules.h"
 #include "isa_backend/compiler/compiler.h"
+#include "isa_backend/compiler/explain.h"
 #include "isa_backend/compiler/logging_context.h"
 #include "isa_backend/cpu/backend.h"
 #include "isa_backend/cpu/targets.h"
 #include "isa_backend/frontend/large_stack.h"
 #include "isa_backend/gen/backend.h"
 #include "isa_backend/gen/targets.h"
+#include "isa_backend/ir/remarks.h"
 #include "isa_backend/nvptx/backend.h"
 #include "isa_backend/nvptx/targets.h"
 #include "isa_backend/transforms/extract_kernel.h"
 #include "isa_backend/transforms/widen_pointers.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
 
@@ -48,9 +52,16 @@ absl::StatusOr<KernelCode> RunNvptxBackend(llvm::Module& module, const transform
                                {.emits_llvm = listing == Listing::kLlvm, .print_stages = print_stages});
 }
 
+void CollectRemark(const llvm::DiagnosticInfo& diagnostic, std::vector<Remark>& remarks) {
+  const auto* remark = llvm::dyn_cast<llvm::OptimizationRemarkAnalysis>(&diagnostic);
+  if (!remark || remark->getPassName() != llvm::StringRef(ir::kRemarkPass)) return;
+  const llvm::DiagnosticLocation place = remark->getLocation();
+  remarks.push_back({place.isValid() ? place.getRelativePath().str() : "", place.getLine(), remark->getMsg()});
+}
+
 absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBinary& executable,
                                       const KernelAbi& kernel, LaunchAssumptions assumptions,
-                                      std::optional<Listing> listing) {
+                                      std::optional<Listing> listing, std::vector<Remark>* remarks) {
   if (executable.bitcode.empty())
     return absl::FailedPreconditionError("the binary holds edited code, and no IR to generate other code from");
   const KernelAbi abi = WithImplicitArguments(kernel, assumptions.is_region);
@@ -58,6 +69,8 @@ absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBin
   LoggingContext context;
   ASSIGN_OR_RETURN(const auto module, transforms::ExtractKernel(context, executable.bitcode, abi.name));
   RETURN_IF_ERROR(transforms::WidenPointers(*module, abi));
+  if (remarks) context.on_note = [&](const llvm::DiagnosticInfo& note) { CollectRemark(note, *remarks); };
+  if (!remarks && ir::WantsRemarks(*module)) llvm::StripDebugInfo(*module);
   const auto run = target.architecture == Architecture::kIntelGen ? RunGenBackend
                    : target.architecture == Architecture::kNvptx  ? RunNvptxBackend
                                                                   : RunCpuBackend;
@@ -67,9 +80,11 @@ absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBin
 }
 
 absl::StatusOr<KernelCode> Generate(const TargetInfo& target, const ProgramBinary& executable, const KernelAbi& abi,
-                                    const LaunchAssumptions& assumptions, std::optional<Listing> listing) {
+                                    const LaunchAssumptions& assumptions, std::optional<Listing> listing,
+                                    std::vector<Remark>* remarks = nullptr) {
   absl::StatusOr<KernelCode> code;
-  RETURN_IF_ERROR(frontend::RunOnLargeStack([&] { code = RunBackend(target, executable, abi, assumptions, listing); }));
+  RETURN_IF_ERROR(
+      frontend::RunOnLargeStack([&] { code = RunBackend(target, executable, abi, assumptions, listing, remarks); }));
   if (code.ok()) return code;
   return absl::Status(code.status().code(), absl::StrFormat("kernel '%s': %s", abi.name, code.status().message()));
 }
@@ -129,6 +144,20 @@ absl::StatusOr<std::string> ListKernels(const TargetInfo& target, const ProgramB
     absl::StrAppendFormat(&text, "%s Kernel %s\n%s", comment, abi.name, code.image);
   }
   return text;
+}
+
+absl::StatusOr<std::vector<Remark>> ExplainKernel(const TargetInfo& target, const ProgramBinary& executable,
+                                                  size_t kernel, const LaunchAssumptions& assumptions) {
+  std::vector<Remark> remarks;
+  ASSIGN_OR_RETURN(const KernelCode code,
+                   Generate(target, executable, executable.kernels[kernel], assumptions, std::nullopt, &remarks));
+  for (const auto& [bytes, use] :
+       {std::pair<uint64_t, const char*>(executable.kernels[kernel].local_bytes, "local memory"),
+        {code.private_bytes, "memory for private arrays and saved state"},
+        {code.private_bytes_per_item, "memory for each work-item's private arrays and saved state"}}) {
+    if (bytes != 0) remarks.push_back({.text = absl::StrFormat("%d bytes of %s", bytes, use)});
+  }
+  return remarks;
 }
 
 std::string ListIntrinsics(const TargetInfo& target) { return builtins::ListIntrinsics(target); }

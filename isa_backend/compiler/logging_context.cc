@@ -9,14 +9,18 @@ namespace heddle::compiler {
 LoggingContext::LoggingContext() {
   setDiscardValueNames(true);
   setDiagnosticHandlerCallBack(
-      [](const llvm::DiagnosticInfo* diagnostic, void* errors) {
-        if (diagnostic->getSeverity() != llvm::DS_Error) return;
-        llvm::raw_string_ostream stream(*static_cast<std::string*>(errors));
+      [](const llvm::DiagnosticInfo* diagnostic, void* self) {
+        LoggingContext& context = *static_cast<LoggingContext*>(self);
+        if (diagnostic->getSeverity() != llvm::DS_Error) {
+          if (context.on_note) context.on_note(*diagnostic);
+          return;
+        }
+        llvm::raw_string_ostream stream(context.errors_);
         llvm::DiagnosticPrinterRawOStream printer(stream);
         diagnostic->print(printer << "error: ");
         stream << "\n";
       },
-      &errors_);
+      this);
 }
 
 }  // namespace heddle::compiler

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "llvm/IR/LLVMContext.h"
@@ -13,6 +14,9 @@ class LoggingContext : public llvm::LLVMContext {
 
   // One line each.
   const std::string& errors() const { return errors_; }
+
+  // If set, hears every other diagnostic.
+  std::function<void(const llvm::DiagnosticInfo&)> on_note;
 
  private:
   std::string errors_;

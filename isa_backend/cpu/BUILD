@@ -10,6 +10,7 @@ cc_library(
         ":barrier_state",
         ":choose_layout",
         ":dissolve_groups",
+        ":explain",
         ":give_way",
         ":kernel_traits",
         ":machine",
@@ -46,6 +47,7 @@ cc_library(
         ":private_memory",
         "//isa_backend/ir:address_space",
         "//isa_backend/ir:primitives",
+        "//isa_backend/ir:remarks",
         "//isa_backend/transforms:canonicalise_flow",
         "//isa_backend/transforms:pass_runner",
         "@llvm",
@@ -88,6 +90,20 @@ cc_library(
         ":rewrite_ids",
         "//isa_backend/ir:primitives",
         "//isa_backend/transforms:pipeline",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "explain",
+    srcs = ["explain.cc"],
+    hdrs = ["explain.h"],
+    deps = [
+        ":layout",
+        ":machine",
+        "//isa_backend/ir:remarks",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
         "@llvm",
     ],
 )

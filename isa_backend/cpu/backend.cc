@@ -3,6 +3,7 @@
 #include "isa_backend/cpu/barrier_state.h"
 #include "isa_backend/cpu/choose_layout.h"
 #include "isa_backend/cpu/dissolve_groups.h"
+#include "isa_backend/cpu/explain.h"
 #include "isa_backend/cpu/give_way.h"
 #include "isa_backend/cpu/kernel_traits.h"
 #include "isa_backend/cpu/machine.h"
@@ -140,6 +141,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequ
 
   OptimiseEntry(entry, layout, request, *machine);
   RETURN_IF_ERROR(Validate(entry, "vector optimisation", options.print_stages));
+  RETURN_IF_ERROR(Explain(entry, layout, *machine));
   KernelCode code = DescribeUnits(layout, barriers, memory.bytes_per_step());
   ASSIGN_OR_RETURN(code.image, Emit(module, *machine, options.output));
   return code;

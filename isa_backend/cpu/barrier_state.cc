@@ -3,6 +3,7 @@
 #include "isa_backend/cpu/give_way.h"
 #include "isa_backend/ir/address_space.h"
 #include "isa_backend/ir/primitives.h"
+#include "isa_backend/ir/remarks.h"
 #include "isa_backend/transforms/canonicalise_flow.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
@@ -145,6 +146,9 @@ class StateSaver {
     llvm::IRBuilder<> builder(step_.getContext());
     const llvm::DataLayout& data = step_.getDataLayout();
     const llvm::Align alignment = std::min(data.getPrefTypeAlign(value.getType()), llvm::Align(64));
+    if (!is_recomputable)
+      ir::Remark(value,
+                 "barrier state: " + llvm::Twine(data.getTypeStoreSize(value.getType())) + " bytes saved and restored");
     llvm::Value* first_slot = nullptr;
     const auto slot = [&]() -> llvm::Value* {
       if (first_slot) return builder.Insert(llvm::cast<Instruction>(first_slot)->clone());
@@ -189,6 +193,8 @@ Barriers SaveStateAtBarriers(llvm::Function& step, const Layout& layout, Private
     if (must_wait) barriers.resumptions.push_back(barrier->getParent()->splitBasicBlock(barrier));
     const auto* operand = llvm::dyn_cast<llvm::ConstantInt>(barrier->getOperand(0));
     if (must_wait && operand && operand->equalsInt(kGiveWay)) barriers.after_giving_way.insert(barrier->getParent());
+    ir::Remark(*barrier,
+               must_wait ? "barrier: the group's vectors take turns" : "barrier: free, as the group runs in one step");
     barrier->eraseFromParent();
   }
   if (must_wait) StateSaver(step, layout, memory, barriers).Run();

@@ -119,6 +119,8 @@ absl::StatusOr<Options> ParseBuildOptions(const TargetInfo& target, std::string_
       options.exact_divide_and_sqrt = true;
     } else if (word == "-cl-uniform-work-group-size") {
       options.uniform_groups = true;
+    } else if (word == "-gline-tables-only") {
+      options.clang_arguments.emplace_back("-debug-info-kind=line-tables-only");
     } else if (word == "-Werror") {
       options.warnings_are_errors = true;
     } else if (IsOneOf(word, kMathOptions) || IsOneOf(word, kCompileOptions) || word.starts_with("-W")) {

@@ -11,6 +11,7 @@ cc_library(
     srcs = ["backend.cc"],
     hdrs = ["backend.h"],
     deps = [
+        ":explain",
         ":listing",
         ":targets",
         "//gpu_hw:product",
@@ -30,6 +31,18 @@ cc_library(
         "//platform/base:status_macros",
         "//third_party:abseil",
         "@llvm",
+    ],
+)
+
+cc_library(
+    name = "explain",
+    srcs = ["explain.cc"],
+    hdrs = ["explain.h"],
+    deps = [
+        "//isa_backend/gen/machine:allocate",
+        "//isa_backend/gen/select",
+        "//isa_backend/ir:remarks",
+        "//third_party:abseil",
     ],
 )
 

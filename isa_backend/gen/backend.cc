@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "gpu_hw/product.h"
+#include "isa_backend/gen/explain.h"
 #include "isa_backend/gen/listing.h"
 #include "isa_backend/gen/lowering/lower.h"
 #include "isa_backend/gen/machine/allocate.h"
@@ -126,6 +127,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
   auto& [selection, literals] = allocation;
   machine::Program& program = selection.program;
   RETURN_IF_ERROR(machine::ValidateAllocation(program));
+  Explain(*lowered.function, allocation.selection);
   // Private variables follow the spills.
   program.spill_bytes = RoundUp(program.spill_bytes, kMaxTypeAlignment);
   code.private_bytes = program.spill_bytes + lowered.private_bytes * program.width;

@@ -27,6 +27,16 @@ cc_library(
 )
 
 cc_library(
+    name = "remarks",
+    srcs = ["remarks.cc"],
+    hdrs = ["remarks.h"],
+    deps = [
+        ":address_space",
+        "@llvm",
+    ],
+)
+
+cc_library(
     name = "test_ir",
     testonly = True,
     hdrs = ["test_ir.h"],

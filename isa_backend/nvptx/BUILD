@@ -25,6 +25,7 @@ cc_library(
         ":choose_layout",
         ":cooperation",
         ":entry",
+        ":explain",
         ":hardware_math",
         ":machine",
         ":memory_rules",
@@ -81,6 +82,21 @@ cc_library(
         "//isa_backend/ir:address_space",
         "//isa_backend/transforms:bind_arguments",
         "//isa_backend/transforms:pipeline",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "explain",
+    srcs = ["explain.cc"],
+    hdrs = ["explain.h"],
+    deps = [
+        ":layout",
+        "//isa_backend/analysis:shape_analysis",
+        "//isa_backend/ir:address_space",
+        "//isa_backend/ir:remarks",
+        "//isa_backend/transforms:canonicalise_flow",
+        "//third_party:abseil",
         "@llvm",
     ],
 )

@@ -4,6 +4,7 @@
 #include "isa_backend/nvptx/choose_layout.h"
 #include "isa_backend/nvptx/cooperation.h"
 #include "isa_backend/nvptx/entry.h"
+#include "isa_backend/nvptx/explain.h"
 #include "isa_backend/nvptx/hardware_math.h"
 #include "isa_backend/nvptx/machine.h"
 #include "isa_backend/nvptx/memory_rules.h"
@@ -72,6 +73,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequ
   UnrollShortLoops(*kernel, request.assumptions.global_size ? kTunedUnrollBudget : kQuickUnrollBudget, passes);
 
   ASSIGN_OR_RETURN(const Layout layout, PickLayout(*kernel, request));
+  Explain(*kernel, layout);
   RETURN_IF_ERROR(LayOut(*kernel, layout, request, passes, options));
   RETURN_IF_ERROR(transforms::Validate(*kernel, "laying out", options.print_stages));
 

@@ -4,7 +4,10 @@ icd_test(
     name = "tools_test",
     srcs = ["tools_test.cc"],
     data = [
+        "//tools:heddle-bench",
+        "//tools:heddle-sim",
         "//tools:heddlec",
+        "//tools:man_pages",
         "//tools/demo",
         "//tools/demo:mandelbrot.cl",
     ],

@@ -1,6 +1,7 @@
 // Runs the tools, and clinfo, as a user would.
 
 #include <filesystem>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -38,8 +39,9 @@ TEST_F(Tools, TheDemoRunsABinaryForThisOrAnotherProcessor) {
   std::filesystem::copy_file("tools/demo/mandelbrot.cl", directory + "m.cl");
   ASSERT_EQ(Heddlec("--device=x86-64-v2 m.cl -o old.bin").exit_code, 0);
   ASSERT_EQ(Heddlec("old.bin -o host.bin").exit_code, 0);
-  for (const char* binary : {"old.bin", "host.bin"}) {
-    const ShellResult demo = RunShell("tools/demo/demo " + directory + binary);
+  for (const std::string& binary :
+       {directory + "old.bin", directory + "host.bin", std::string("tools/demo/mandelbrot.bin")}) {
+    const ShellResult demo = RunShell("tools/demo/demo " + binary);
     EXPECT_EQ(demo.exit_code, 0);
     EXPECT_THAT(demo.output, HasSubstr("gives the same pixels"));
   }
@@ -89,6 +91,65 @@ TEST_F(Tools, HeddlecFailsWithADiagnosticAndLosesNothing) {
     EXPECT_THAT(refusal.output, HasSubstr(complaint));
   }
   EXPECT_FALSE(std::filesystem::exists(directory + "new.bin"));
+}
+
+// The remarks under one line of k.cl.
+std::string RemarksAt(const std::string& report, int line) {
+  const size_t start = report.find("k.cl:" + std::to_string(line) + ": ");
+  return start == std::string::npos ? "" : report.substr(start, report.find("\nk.cl:", start) - start);
+}
+
+TEST_F(Tools, HeddlecExplainsAKernelByLine) {
+  Write("k.cl", R"(kernel void k(global const int* indices, global float* data, local float* shared) {
+    const int index = indices[get_global_id(0)];
+    const float value = data[index];
+    shared[get_local_id(0)] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    data[get_global_id(0)] = value + shared[0];
+  })");
+  const std::string cpu = Heddlec("--explain --device=x86-64-v3 --local-size=256 k.cl").output;
+  EXPECT_THAT(cpu, HasSubstr("vector width 8, along dimension 0"));
+  EXPECT_THAT(RemarksAt(cpu, 2), testing::AllOf(HasSubstr("const int index"), HasSubstr("load: whole vector")));
+  EXPECT_THAT(RemarksAt(cpu, 3), testing::AllOf(HasSubstr("load: gather"), HasSubstr("barrier state: 32 bytes")));
+  EXPECT_THAT(RemarksAt(cpu, 6), HasSubstr("local load: one address"));
+  EXPECT_THAT(cpu, Not(HasSubstr("spill of 32")));
+  for (const std::string device : {"skl", "sm_90"}) {
+    const std::string gpu = Heddlec("--explain k.cl --device=" + device).output;
+    EXPECT_THAT(gpu, HasSubstr("vector width "));
+    EXPECT_THAT(RemarksAt(gpu, 3), HasSubstr("load: gather"));
+  }
+}
+
+TEST_F(Tools, HeddlecSaysWhereAKernelSpills) {
+  Write("k.cl", R"(kernel void k(global float16* data, int steps) {
+    float16 v[10];
+    for (int i = 0; i < 10; ++i) v[i] = data[get_global_id(0) * 10 + i];
+    while (steps--) for (int i = 0; i < 10; ++i) v[i] *= v[9 - i].sfedcba9876543210 + v[(i + 1) % 10];
+    for (int i = 0; i < 10; ++i) data[get_global_id(0) * 10 + i] = v[i];
+  })");
+  EXPECT_THAT(RemarksAt(Heddlec("--explain k.cl --device=x86-64-v3").output, 4), HasSubstr("reload of 32 bytes"));
+  EXPECT_THAT(RemarksAt(Heddlec("--explain k.cl --device=skl").output, 3), HasSubstr("spill of "));
+}
+
+TEST_F(Tools, HeddlecWritesDependencies) {
+  Write("my kernels/a$.h", "#include \"b.h\"\n");
+  Write("my kernels/b.h", "");
+  Write("k.cl", "#include <a$.h>\nkernel void k() {}");
+  ASSERT_EQ(Heddlec("k.cl -I 'my kernels' -o k.bin -MD").exit_code, 0);
+  EXPECT_EQ(*os::ReadFile(directory + "k.d"), "k.bin: k.cl \\\n  my\\ kernels/a$$.h \\\n  my\\ kernels/b.h\n");
+  EXPECT_THAT(Heddlec("k.cl -I 'my kernels' -o k.bin -MF - -MT other -MP").output,
+              testing::AllOf(testing::StartsWith("other: k.cl"), testing::EndsWith("\nmy\\ kernels/b.h:\n")));
+  EXPECT_THAT(Heddlec("k.cl -o k.bin -MF k.cl").output, HasSubstr("would overwrite the input"));
+}
+
+TEST_F(Tools, TheManualPagesHaveEveryOption) {
+  for (const std::string tool : {"heddlec", "heddle-bench", "heddle-sim"}) {
+    const ShellResult options = RunShell("tools/" + tool + " --help | grep -o -e '--[a-z_-]*[a-z]'");
+    ASSERT_EQ(options.exit_code, 0);
+    const std::string page = RunShell("tr -d '\\\\' <tools/man/" + tool + ".1").output;
+    std::istringstream lines(options.output);
+    for (std::string option; lines >> option;) EXPECT_THAT(page, HasSubstr(option)) << tool;
+  }
 }
 
 TEST_F(Tools, HeddlecDescribesItself) {

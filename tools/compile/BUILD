@@ -22,6 +22,31 @@ cc_test(
 )
 
 cc_library(
+    name = "dependency_file",
+    srcs = ["dependency_file.cc"],
+    hdrs = ["dependency_file.h"],
+    deps = [
+        ":command_line",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "explanation",
+    srcs = ["explanation.cc"],
+    hdrs = ["explanation.h"],
+    deps = [
+        ":command_line",
+        "//isa_backend/abi:program_binary",
+        "//isa_backend/abi:target_info",
+        "//isa_backend/compiler",
+        "//platform/base:status_macros",
+        "//platform/os:files",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
     name = "intel_output",
     srcs = ["intel_output.cc"],
     hdrs = ["intel_output.h"],
@@ -61,6 +86,8 @@ cc_library(
     srcs = ["main.cc"],
     deps = [
         ":command_line",
+        ":dependency_file",
+        ":explanation",
         ":intel_output",
         ":ocloc_command_line",
         "//isa_backend/abi:container",

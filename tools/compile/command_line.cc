@@ -1,10 +1,13 @@
 #include "tools/compile/command_line.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "platform/base/status_macros.h"
 
 namespace heddle::tools {
@@ -20,6 +23,9 @@ Compiles an OpenCL C file ahead of time. FILE may also be a binary from an earli
   --emit=llvm        optimised LLVM IR
   --emit=spirv       a SPIR-V 1.4 module for clCreateProgramWithIL
   --kernel=NAME      leave out the other kernels
+  --explain          write a report, by source line, of each kernel's vector width, gathers, spills and barrier state
+  --local-size=SIZE  the local size that the report assumes, such as 256 or 16x16
+  -MD                also write a dependency file; -MF FILE, -MT TARGET and -MP work as for a C compiler
   -D NAME[=VALUE]    define a macro
   -I DIRECTORY       search there for included files
   -cl-std=CL3.0, -cl-fast-relaxed-math, -Werror, -w, ...
@@ -58,12 +64,41 @@ constexpr std::pair<std::string_view, Output> kOutputs[] = {{"binary", Output::k
                                                             {"llvm", Output::kLlvm},     {"isa", Output::kIsa},
                                                             {"spirv", Output::kSpirv},   {"zebin", Output::kZebin}};
 
-constexpr std::string_view kOptionsWithValue[] = {"--device", "--emit", "--kernel", "--asm", "-o", "-D", "-I"};
+constexpr std::string_view kOptionsWithValue[] = {"--device", "--emit", "--kernel", "--asm", "--local-size",
+                                                  "-MF",      "-MT",    "-o",       "-D",    "-I"};
 
 // The shell has split the words already, and the compiler will split them again.
 void AddBuildOption(std::string_view word, CompileRequest& request) {
   if (!request.build_options.empty()) request.build_options += ' ';
   request.build_options += absl::StrReplaceAll(std::string(word), {{" ", "\\ "}, {"\"", "\\\""}});
+}
+
+absl::Status SetLocalSize(const std::string& text, CompileRequest& request) {
+  request.local_size.clear();
+  for (const absl::string_view word : absl::StrSplit(text, 'x')) {
+    uint32_t side = 0;
+    if (!absl::SimpleAtoi(word, &side) || side == 0 || side > UINT16_MAX || request.local_size.size() == 3)
+      return absl::InvalidArgumentError(
+          absl::StrFormat("--local-size takes a size such as 256 or 16x16, not '%s'", text));
+    request.local_size.push_back(side);
+  }
+  return absl::OkStatus();
+}
+
+// Returns false if the word is no option that stands alone.
+bool SetFlag(std::string_view word, CompileRequest& request) {
+  if (word == "--stats") {
+    request.statistics = true;
+  } else if (word == "--explain") {
+    request.output = Output::kExplanation;
+  } else if (word == "-MD" || word == "-MMD") {
+    request.dependencies.is_wanted = true;
+  } else if (word == "-MP") {
+    request.dependencies.has_phony_headers = true;
+  } else {
+    return false;
+  }
+  return true;
 }
 
 absl::Status SetOption(std::string_view option, std::string_view value, CompileRequest& request) {
@@ -76,6 +111,13 @@ absl::Status SetOption(std::string_view option, std::string_view value, CompileR
     request.kernel = value;
   } else if (option == "--asm") {
     request.assembly_path = value;
+  } else if (option == "--local-size") {
+    return SetLocalSize(std::string(value), request);
+  } else if (option == "-MF") {
+    request.dependencies.path = value;
+    request.dependencies.is_wanted = true;
+  } else if (option == "-MT") {
+    request.dependencies.target = value;
   } else if (option == "--emit") {
     const auto* found = std::ranges::find(kOutputs, value, [](const auto& entry) { return entry.first; });
     if (found == std::end(kOutputs)) {
@@ -98,10 +140,7 @@ absl::Status TakeArgument(std::span<const std::string_view>& arguments, CompileR
     request.action = action;
     return absl::OkStatus();
   }
-  if (word == "--stats") {
-    request.statistics = true;
-    return absl::OkStatus();
-  }
+  if (SetFlag(word, request)) return absl::OkStatus();
   for (const std::string_view option : kOptionsWithValue) {
     if (word == option) return SetOption(option, arguments.empty() ? "" : take(), request);
     const std::string prefix = std::string(option) + (option.starts_with("--") ? "=" : "");
@@ -128,10 +167,17 @@ absl::StatusOr<CompileRequest> ParseCommandLine(std::span<const std::string_view
   if (request.input_path.empty()) return absl::InvalidArgumentError("no input file; --help explains the usage");
   if (!request.assembly_path.empty() && request.output != Output::kBinary && request.output != Output::kZebin)
     return absl::InvalidArgumentError("--asm needs --emit=binary or --emit=zebin");
+  if (!request.local_size.empty() && request.output != Output::kExplanation)
+    return absl::InvalidArgumentError("--local-size needs --explain");
   if (request.output_path.empty()) {
-    if (request.output != Output::kAssembly && request.output != Output::kLlvm)
+    if (request.output != Output::kAssembly && request.output != Output::kLlvm &&
+        request.output != Output::kExplanation)
       return absl::InvalidArgumentError("no output file; name one with -o");
     request.output_path = "-";
+  }
+  if (request.dependencies.is_wanted && request.dependencies.path.empty()) {
+    if (request.output_path == "-") return absl::InvalidArgumentError("-MD needs -o or -MF");
+    request.dependencies.path = std::filesystem::path(request.output_path).replace_extension(".d");
   }
   return request;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -10,7 +12,14 @@ namespace heddle::tools {
 
 struct CompileRequest {
   enum class Action { kCompile, kHelp, kVersion, kListDevices, kListIntrinsics };
-  enum class Output { kBinary, kAssembly, kLlvm, kSpirv, kIsa, kZebin };
+  enum class Output { kBinary, kAssembly, kLlvm, kSpirv, kIsa, kZebin, kExplanation };
+
+  struct Dependencies {
+    std::string path;
+    std::string target;  // The default is the output.
+    bool is_wanted = false;
+    bool has_phony_headers = false;
+  };
 
   Action action = Action::kCompile;
   Output output = Output::kBinary;
@@ -22,6 +31,8 @@ struct CompileRequest {
   std::string kernel;            // The only one to keep.
   std::string assembly_path;     // Of code to put in place of the kernel's.
   bool statistics = false;
+  std::vector<uint64_t> local_size;  // For an explanation.
+  Dependencies dependencies;
 };
 
 extern const char kCompileUsage[];

@@ -16,11 +16,14 @@
 #include "absl/strings/str_join.h"
 #include "isa_backend/abi/container.h"
 #include "isa_backend/compiler/compiler.h"
+#include "isa_backend/compiler/explain.h"
 #include "isa_backend/spirv/writer/writer.h"
 #include "platform/base/status_macros.h"
 #include "platform/base/version.h"
 #include "platform/os/files.h"
 #include "tools/compile/command_line.h"
+#include "tools/compile/dependency_file.h"
+#include "tools/compile/explanation.h"
 #include "tools/compile/intel_output.h"
 #include "tools/compile/ocloc_command_line.h"
 #include "tools/user_directory.h"
@@ -36,10 +39,11 @@ absl::Status Print(std::string_view text) {
 }
 
 absl::StatusOr<ProgramBinary> BuildInput(const CompileRequest& request, const TargetInfo& target,
-                                         std::string contents) {
+                                         const frontend::Source& source) {
   compiler::BuildResult result;
-  if (contents.starts_with(ELFMAG)) {
-    ASSIGN_OR_RETURN(const ProgramBinary binary, ReadContainer(contents));
+  const bool explains = request.output == Output::kExplanation;
+  if (source.main.text.starts_with(ELFMAG)) {
+    ASSIGN_OR_RETURN(const ProgramBinary binary, ReadContainer(source.main.text));
     if (binary.architecture != target.architecture) {
       return absl::InvalidArgumentError(absl::StrCat("the binary is for another kind of device than ", target.name));
     }
@@ -47,7 +51,8 @@ absl::StatusOr<ProgramBinary> BuildInput(const CompileRequest& request, const Ta
   } else {
     // SPIR-V may leave functions for a later link, and has its own printf.
     const auto build = request.output == Output::kSpirv ? compiler::Compile : compiler::Build;
-    result = build(target, {.main = {request.input_path, std::move(contents)}}, request.build_options);
+    result =
+        build(target, source, absl::StrCat(request.build_options, " ", explains ? compiler::kLineTablesOption : ""));
   }
   std::fputs(result.log.c_str(), stderr);
   if (!result.binary.ok() && !result.log.empty()) {
@@ -64,7 +69,8 @@ absl::Status KeepKernel(const std::string& name, ProgramBinary& program) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> Emit(const CompileRequest& request, const TargetInfo& target, ProgramBinary program) {
+absl::StatusOr<std::string> Emit(const CompileRequest& request, const TargetInfo& target, ProgramBinary program,
+                                 std::string_view source) {
   std::optional<std::string> assembly;
   if (!request.assembly_path.empty()) {
     ASSIGN_OR_RETURN(assembly, os::ReadFile(request.assembly_path));
@@ -82,6 +88,8 @@ absl::StatusOr<std::string> Emit(const CompileRequest& request, const TargetInfo
     case Output::kSpirv:
       if (program.kind == BinaryKind::kExecutable) return absl::InvalidArgumentError("--emit=spirv needs the source");
       return spirv::Write(program.bitcode);
+    case Output::kExplanation:
+      return Explain(request, target, program, source);
     case Output::kIsa:
       return EmitIsa(target, program);
     case Output::kZebin:
@@ -89,7 +97,9 @@ absl::StatusOr<std::string> Emit(const CompileRequest& request, const TargetInfo
   }
 }
 
-absl::StatusOr<std::string> Translate(const CompileRequest& request, const TargetInfo& target, std::string contents) {
+absl::StatusOr<std::string> Translate(const CompileRequest& request, const TargetInfo& target,
+                                      const frontend::Source& source) {
+  const std::string& contents = source.main.text;
   const bool is_assembly = request.input_path.ends_with(".asm");
   const bool is_code = request.input_path.ends_with(".isa") || IsZebin(contents);
   const bool needs_intel = is_assembly || is_code || request.statistics || !request.assembly_path.empty() ||
@@ -104,29 +114,45 @@ absl::StatusOr<std::string> Translate(const CompileRequest& request, const Targe
     return request.output == Output::kAssembly ? Disassemble(target, contents)
                                                : absl::InvalidArgumentError("machine code needs --emit=asm");
 
-  ASSIGN_OR_RETURN(ProgramBinary program, BuildInput(request, target, std::move(contents)));
   if (request.output == Output::kSpirv && !request.kernel.empty())
     return absl::InvalidArgumentError("--emit=spirv writes every kernel");
+  ASSIGN_OR_RETURN(ProgramBinary program, BuildInput(request, target, source));
   if (!request.kernel.empty()) RETURN_IF_ERROR(KeepKernel(request.kernel, program));
   if (request.statistics) {
     ASSIGN_OR_RETURN(const std::string lines, ListStatistics(target, program, request.output == Output::kZebin));
     std::fputs(lines.c_str(), stderr);
   }
-  return Emit(request, target, std::move(program));
+  return Emit(request, target, std::move(program), contents);
+}
+
+absl::Status CheckOutputs(const CompileRequest& request) {
+  for (const std::string& input : {request.input_path, request.assembly_path}) {
+    for (const std::string& output : {request.output_path, request.dependencies.path}) {
+      if (std::error_code absent; std::filesystem::equivalent(input, output, absent))
+        return absl::InvalidArgumentError(absl::StrCat("the output would overwrite the input, '", input, "'"));
+    }
+  }
+  if (request.dependencies.path != request.output_path) return absl::OkStatus();
+  return absl::InvalidArgumentError("the dependency file would overwrite the output; name another with -MF");
+}
+
+absl::Status Write(const std::string& path, std::string_view contents) {
+  return path == "-" ? Print(contents) : os::WriteFile(path, contents);
 }
 
 absl::Status Compile(const CompileRequest& request, const TargetInfo& target) {
-  for (const std::string& input : {request.input_path, request.assembly_path}) {
-    if (std::error_code absent; std::filesystem::equivalent(input, request.output_path, absent)) {
-      return absl::InvalidArgumentError(absl::StrCat("the output would overwrite the input, '", input, "'"));
-    }
-  }
-  ASSIGN_OR_RETURN(std::string contents, os::ReadFile(request.input_path == "-" ? "/dev/stdin" : request.input_path));
-  ASSIGN_OR_RETURN(const std::string output, Translate(request, target, std::move(contents)));
+  RETURN_IF_ERROR(CheckOutputs(request));
+  std::vector<std::string> found;
+  frontend::Source source = {.main = {request.input_path}, .on_disk_lookup = [&](const std::string& path, bool exists) {
+                               if (exists) found.push_back(path);
+                             }};
+  ASSIGN_OR_RETURN(source.main.text, os::ReadFile(request.input_path == "-" ? "/dev/stdin" : request.input_path));
+  ASSIGN_OR_RETURN(const std::string output, Translate(request, target, source));
+  if (request.dependencies.is_wanted) RETURN_IF_ERROR(Write(request.dependencies.path, DependencyRule(request, found)));
   // A failure shows when the file is written.
   if (std::error_code ignored; !request.output_directory.empty())
     std::filesystem::create_directories(request.output_directory, ignored);
-  return request.output_path == "-" ? Print(output) : os::WriteFile(request.output_path, output);
+  return Write(request.output_path, output);
 }
 
 absl::Status Run(std::span<const std::string_view> arguments) {

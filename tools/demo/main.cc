@@ -56,6 +56,17 @@ void Draw(const std::vector<int>& steps) {
   }
 }
 
+cl::Device FindDevice() {
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  std::vector<cl::Device> devices;
+  for (const cl::Platform& platform : platforms) {
+    if (platform.getInfo<CL_PLATFORM_NAME>() == "Heddle") platform.getDevices(CL_DEVICE_TYPE_CPU, &devices);
+  }
+  Check(devices.empty() ? CL_DEVICE_NOT_FOUND : CL_SUCCESS, "find Heddle's CPU device");
+  return devices.front();
+}
+
 cl::Kernel LoadKernel(const cl::Device& device, const char* path) {
   std::ifstream file(path, std::ios::binary);
   const std::vector<unsigned char> binary(std::istreambuf_iterator<char>(file), {});
@@ -73,10 +84,8 @@ int main(int argc, char** argv) {
     std::fputs("usage: demo BINARY\n", stderr);
     return EXIT_FAILURE;
   }
-  std::vector<cl::Device> devices;
-  Check(cl::Platform::getDefault().getDevices(CL_DEVICE_TYPE_CPU, &devices), "find a device");
-  Check(devices.empty() ? CL_DEVICE_NOT_FOUND : CL_SUCCESS, "find a device");
-  cl::Kernel kernel = LoadKernel(devices.front(), argv[1]);
+  const cl::Device device = FindDevice();
+  cl::Kernel kernel = LoadKernel(device, argv[1]);
   const auto context = kernel.getInfo<CL_KERNEL_CONTEXT>();
   cl::CommandQueue queue(context);
 
@@ -99,8 +108,7 @@ int main(int argc, char** argv) {
     return EXIT_FAILURE;
   }
   Draw(steps);
-  std::printf("\n%s on %s: %dx%d pixels in %.1f ms.\nPlain C++ on one core gives the same pixels in %.1f ms.\n",
-              cl::Platform::getDefault().getInfo<CL_PLATFORM_NAME>().c_str(),
-              devices.front().getInfo<CL_DEVICE_NAME>().c_str(), kWidth, kHeight, device_ms, host_ms);
+  std::printf("\nHeddle on %s: %dx%d pixels in %.1f ms.\nPlain C++ on one core gives the same pixels in %.1f ms.\n",
+              device.getInfo<CL_DEVICE_NAME>().c_str(), kWidth, kHeight, device_ms, host_ms);
   return EXIT_SUCCESS;
 }

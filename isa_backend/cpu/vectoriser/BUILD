@@ -13,6 +13,19 @@ cc_library(
 )
 
 cc_library(
+    name = "explain_access",
+    srcs = ["explain_access.cc"],
+    hdrs = ["explain_access.h"],
+    deps = [
+        ":dense_access",
+        ":record_access",
+        "//isa_backend/analysis:access_groups",
+        "//isa_backend/ir:remarks",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
     name = "lane_addresses",
     srcs = ["lane_addresses.cc"],
     hdrs = ["lane_addresses.h"],
@@ -88,6 +101,7 @@ cc_library(
         ":widen_sub_groups",
         "//isa_backend/abi:target_info",
         "//isa_backend/analysis:shape_analysis",
+        "//isa_backend/ir:remarks",
         "//platform/base:status_macros",
         "//third_party:abseil",
         "@llvm",
@@ -135,6 +149,7 @@ cc_library(
     hdrs = ["widen_memory.h"],
     deps = [
         ":dense_access",
+        ":explain_access",
         ":scattered_access",
         ":vector_builder",
         ":widen_arithmetic",

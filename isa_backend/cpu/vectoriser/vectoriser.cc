@@ -9,6 +9,7 @@
 #include "isa_backend/cpu/vectoriser/widen_arithmetic.h"
 #include "isa_backend/cpu/vectoriser/widen_memory.h"
 #include "isa_backend/cpu/vectoriser/widen_sub_groups.h"
+#include "isa_backend/ir/remarks.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "platform/base/status_macros.h"
@@ -116,6 +117,7 @@ class FlowEmitter {
     MemoryWidener memory(builder_, block, input_.aliases, input_.small_buffers);
     for (llvm::Instruction& instruction :
          llvm::make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
+      builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       RETURN_IF_ERROR(EmitInstruction(instruction, memory));
     }
     if (index == 0 && input_.exists) {
@@ -188,6 +190,7 @@ class FlowEmitter {
     if (!branch) {
       builder_.CreateRetVoid();
     } else if (divergence_.HasDivergentBranch(&block)) {
+      if (branch->getDebugLoc()) ir::Remark(*branch, "branch: lanes may part, and then run under masks");
       Values taken;
       Values not_taken;
       for (const auto [part, mask] : llvm::enumerate(builder_.masks())) {

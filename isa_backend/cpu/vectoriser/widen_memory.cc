@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "isa_backend/cpu/vectoriser/dense_access.h"
+#include "isa_backend/cpu/vectoriser/explain_access.h"
 #include "isa_backend/cpu/vectoriser/scattered_access.h"
 #include "isa_backend/cpu/vectoriser/widen_arithmetic.h"
 #include "isa_backend/cpu/vectoriser/widen_by_lane.h"
@@ -55,6 +56,7 @@ void MemoryWidener::Widen(llvm::Instruction& access) {
   if (const analysis::AccessGroup* group = group_of_.lookup(&access)) {
     if (analysis::Leader(group->members).access == &access) WidenGroup(*group);
   } else if (analysis::IsPlainAccess(access) && HasUniformAddress(builder_, access)) {
+    ExplainAccess(builder_, access);
     WidenAtUniformAddress(access);
   } else if (llvm::getLoadStorePointerOperand(&access) && llvm::getLoadStoreType(&access)->isVectorTy()) {
     WidenVectorAccess(builder_, access, small_buffers_);
@@ -62,6 +64,7 @@ void MemoryWidener::Widen(llvm::Instruction& access) {
     WidenGroup({{{&access, 0}},
                 static_cast<unsigned>(access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access)))});
   } else {
+    ExplainAccess(builder_, access);
     WidenByLane(builder_, access, small_buffers_);
   }
 }
@@ -90,7 +93,9 @@ void MemoryWidener::WidenGroup(const analysis::AccessGroup& group) {
             builder_.CreateBitCast(builder_.Vector(member.access->getOperand(0), part), builder_.Widen(element)));
     }
     Value* mask = parts_share ? builder_.Union(builder_.masks()) : builder_.masks()[part];
-    loaded.push_back(AccessRecords({builder_, addresses, part, mask, element, is_aligned, offsets, stored}));
+    const RecordAccess access = {builder_, addresses, part, mask, element, is_aligned, offsets, stored};
+    ExplainGroup(group, access);
+    loaded.push_back(AccessRecords(access));
   }
   if (is_store) return;
   for (const auto [field, member] : llvm::enumerate(group.members)) {

@@ -166,6 +166,7 @@ struct Program {
   std::vector<Block> blocks;  // In the order of the code. Every edge but a loop's back edge goes forward.
   std::vector<Loop> loops;    // Inner loops come before those around them.
   uint32_t spill_bytes = 0;
+  std::vector<uint32_t> spilled;  // The variables that live there.
 };
 
 }  // namespace heddle::gen::machine

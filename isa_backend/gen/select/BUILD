@@ -32,6 +32,7 @@ cc_library(
         "//isa_backend/gen/machine:flow",
         "//isa_backend/gen/machine:program",
         "//isa_backend/ir:primitives",
+        "//isa_backend/ir:remarks",
         "//platform/base:arithmetic",
         "//platform/base:status_macros",
         "//third_party:abseil",

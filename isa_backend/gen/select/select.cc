@@ -6,6 +6,7 @@
 #include "isa_backend/gen/machine/flow.h"
 #include "isa_backend/gen/select/context.h"
 #include "isa_backend/gen/select/thread.h"
+#include "isa_backend/ir/remarks.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "platform/base/status_macros.h"
@@ -32,7 +33,8 @@ class Selector {
         context_{grid, shapes_, builder_, values_, flags_},
         thread_(context_, *kernel.function, kernel.description.pushed_dwords) {}
 
-  absl::Status Run() {
+  // `origins` may be null.
+  absl::Status Run(Origins* origins) {
     BuildFlow();
     for (uint32_t index = 0; index < order_.size(); ++index) {
       const BasicBlock* block = order_[index].block;
@@ -41,7 +43,10 @@ class Selector {
       builder_.EnterBlock(index, loop ? order_.IndexOf(loop->getOutermostLoop()->getLoopPreheader()) : index);
       flags_.EnterBlock(block);
       for (const Instruction& instruction : *block) {
-        if (instruction.isTerminator() || SelectInstruction(instruction)) continue;
+        const size_t first_op = program_.blocks[index].ops.size();
+        const bool is_selected = instruction.isTerminator() || SelectInstruction(instruction);
+        if (origins) Record(instruction, std::span(program_.blocks[index].ops).subspan(first_op), *origins);
+        if (is_selected) continue;
         std::string text;
         llvm::raw_string_ostream(text) << instruction;
         return absl::UnimplementedError("Intel GPUs have no code for " + text);
@@ -54,6 +59,11 @@ class Selector {
   const Thread& thread() const { return thread_; }
 
  private:
+  void Record(const Instruction& instruction, std::span<const machine::Op> ops, Origins& origins) const {
+    for (const machine::Op& op : ops) origins.ops.emplace_back(&instruction, op);
+    origins.variables.resize(program_.variables.size(), &instruction);
+  }
+
   // Lanes that fall out of a loop's latch go through its continuation, the block after it. One more block ends the
   // thread.
   void BuildFlow() {
@@ -180,7 +190,7 @@ absl::StatusOr<Selection> Select(const lowering::LoweredKernel& kernel, const hw
   grid.width = width;
   Selection selection = {machine::Program(generation, width)};
   Selector selector(kernel, grid, selection.program);
-  RETURN_IF_ERROR(selector.Run());
+  RETURN_IF_ERROR(selector.Run(ir::WantsRemarks(*kernel.function->getParent()) ? &selection.origins : nullptr));
   selection.local_id_dimensions = selector.thread().local_id_dimensions();
   selection.inputs_end = selector.thread().inputs_end();
   return selection;
