@@ -32,6 +32,7 @@ ON_GPU = [
     ("mixed", "//testing/device:suite", {"HEDDLE_DEVICES": "nvidia,cpu"}),
     ("builtins", "//testing/builtins:suite", {}),
     ("piglit", "//testing/piglit:runner", {}),
+    ("shuffle_gemm", "//testing/clients:shuffle_gemm", {}),
     ("fuzz", "//testing/fuzz:suite", {"FUZZ_SEEDS": "0:100"}),
     ("fuzz_general", "//testing/fuzz:suite", {
         "FUZZ_SEEDS": "100:200",
