@@ -2,6 +2,8 @@ load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
+exports_files(["version.h"])
+
 cc_library(
     name = "status_macros",
     hdrs = ["status_macros.h"],

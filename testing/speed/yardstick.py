@@ -18,39 +18,50 @@ import sys
 import tempfile
 import time
 import uuid
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 
-P, SIZE = C.c_void_p, C.c_size_t
+Array = npt.NDArray[Any]
+Result = dict[str, Any]  # Of one kernel on one driver: its times and tolerances, or an error.
+
+P = C.c_void_p
+SIZE = C.c_size_t
 DEVICE_TYPES = dict(cpu=2, gpu=4)
 CL_BUILD_LOG = 0x1183
 READ_WRITE_COPY = 1 | 32
 
 
 class Buffer:
-    def __init__(self, data, random=False, checked=False):
+    handle: P
+
+    def __init__(self, data: npt.ArrayLike, random: bool = False, checked: bool = False) -> None:
         self.data, self.random, self.checked = np.ascontiguousarray(data), random, checked
 
 
 class Image:
-    def __init__(self, data, width, height):
+    handle: P
+
+    def __init__(self, data: Array, width: int, height: int) -> None:
         self.data, self.width, self.height = data, width, height
 
 
 class Local:
-    def __init__(self, size):
+    def __init__(self, size: int) -> None:
         self.size = size
 
 
-def launch_of(path, size):
+def launch_of(path: Path, size: str) -> dict[str, Any]:
     """Evaluates the file's //! lines, which set grid, group, args and optionally tol, outliers, options."""
     rng = np.random.default_rng(7)
 
-    def values(dtype, count, low=0, high=1):
+    def values(dtype: Any, count: int, low: Any = 0, high: Any = 1) -> Array:
         if np.issubdtype(dtype, np.integer):
-            return rng.integers(low, high, count, dtype=dtype)
-        return (rng.random(count, dtype=np.float32) * (high - low) + low).astype(dtype)
+            return np.asarray(rng.integers(low, high, count, dtype=dtype))
+        return np.asarray(rng.random(count, dtype=np.float32) * (high - low) + low, dtype)
 
     scope = dict(
         np=np,
@@ -79,7 +90,7 @@ def launch_of(path, size):
 
 
 class Driver:
-    def __init__(self, kind):
+    def __init__(self, kind: str) -> None:
         self.lib = C.CDLL("libOpenCL.so.1")
         platform, self.device = P(), P()
         self.call("clGetPlatformIDs", 1, C.byref(platform), None)
@@ -87,11 +98,11 @@ class Driver:
         self.context = self.create("clCreateContext", None, 1, C.byref(self.device), None, None)
         self.queue = self.create("clCreateCommandQueue", self.context, self.device, C.c_uint64(0))
 
-    def call(self, name, *args):
+    def call(self, name: str, *args: object) -> None:
         if status := getattr(self.lib, name)(*args):
             raise RuntimeError(f"{name}: {status}")
 
-    def create(self, name, *args):
+    def create(self, name: str, *args: object) -> P:
         function, status = getattr(self.lib, name), C.c_int()
         function.restype = P
         handle = function(*args, C.byref(status))
@@ -99,7 +110,7 @@ class Driver:
             raise RuntimeError(f"{name}: {status.value}")
         return P(handle)
 
-    def build(self, source, options):
+    def build(self, source: str, options: str) -> P:
         text = C.c_char_p(source.encode())
         program = self.create("clCreateProgramWithSource", self.context, 1, C.byref(text), None)
         if self.lib.clBuildProgram(program, 1, C.byref(self.device), options.encode(), None, None):
@@ -108,7 +119,7 @@ class Driver:
             raise RuntimeError("build: " + " ".join(log.value.decode().split())[:160])
         return program
 
-    def upload(self, arg):
+    def upload(self, arg: Buffer | Image) -> P:
         flags, host = C.c_uint64(READ_WRITE_COPY), P(arg.data.ctypes.data)
         if isinstance(arg, Buffer):
             return self.create("clCreateBuffer", self.context, flags, SIZE(arg.data.nbytes), host)
@@ -116,7 +127,8 @@ class Driver:
         image2d = (SIZE * 9)(0x10F1, arg.width, arg.height)
         return self.create("clCreateImage", self.context, flags, rgba_unorm8, image2d, host)
 
-    def set_arg(self, kernel, index, arg):
+    def set_arg(self, kernel: P, index: int, arg: Buffer | Image | Local | np.generic) -> None:
+        value: object
         if isinstance(arg, (Buffer, Image)):
             arg.handle = self.upload(arg)
             size, value = 8, C.byref(arg.handle)
@@ -126,8 +138,8 @@ class Driver:
             size, value = arg.nbytes, arg.tobytes()
         self.call("clSetKernelArg", kernel, index, SIZE(size), value)
 
-    def run(self, kernel, grid, group):
-        def sizes(s):
+    def run(self, kernel: P, grid: Sequence[int], group: Sequence[int] | None) -> float:
+        def sizes(s: Sequence[int] | None) -> object:
             return (SIZE * len(s))(*s) if s else None
 
         args = (self.queue, kernel, len(grid), None, sizes(grid), sizes(group), 0, None, None)
@@ -136,7 +148,7 @@ class Driver:
         self.call("clFinish", self.queue)
         return time.perf_counter() - start
 
-    def write(self, arg, data):
+    def write(self, arg: Buffer, data: Array) -> None:
         self.call(
             "clEnqueueWriteBuffer",
             self.queue,
@@ -150,7 +162,7 @@ class Driver:
             None,
         )
 
-    def read(self, arg):
+    def read(self, arg: Buffer) -> Array:
         result = np.empty_like(arg.data)
         self.call(
             "clEnqueueReadBuffer",
@@ -167,7 +179,7 @@ class Driver:
         return result
 
 
-def measure(driver, path, size, outputs):
+def measure(driver: Driver, path: Path, size: str, outputs: Path) -> Result:
     launch = launch_of(path, size)
     name = f"k{uuid.uuid4().hex}"  # A kernel name that no cache has seen.
     start = time.perf_counter()
@@ -177,17 +189,18 @@ def measure(driver, path, size, outputs):
     for index, arg in enumerate(launch["args"]):
         driver.set_arg(kernel, index, arg)
 
-    def run():
+    def run() -> float:
         return driver.run(kernel, launch["grid"], launch["group"])
 
     first = run()
     buffers = [a for a in launch["args"] if isinstance(a, Buffer)]
 
-    def results():
+    def results() -> list[Array]:
         return [driver.read(b)[:: 1 + 2 * (b.data.size >> 21)] for b in buffers if b.checked]
 
     early = results()
-    times, deadline = [], time.perf_counter() + 0.25
+    times: list[float] = []
+    deadline = time.perf_counter() + 0.25
     while len(times) < 3 or time.perf_counter() < deadline:
         times.append(run())
     # The code that was timed may be a later variant: check it too, on new contents.
@@ -202,7 +215,7 @@ def measure(driver, path, size, outputs):
     return dict(run=steady, build=build + max(0, first - steady), tol=launch["tol"], outliers=launch["outliers"])
 
 
-def child(kind, size, folder, paths):
+def child(kind: str, size: str, folder: str, paths: list[str]) -> None:
     driver = Driver(kind)
     for path in map(Path, paths):
         try:
@@ -213,7 +226,7 @@ def child(kind, size, folder, paths):
 
 
 @contextlib.contextmanager
-def only(library):
+def only(library: str) -> Iterator[dict[str, str]]:
     """An environment in which the ICD loader sees this one driver."""
     with tempfile.TemporaryDirectory() as vendors:
         Path(vendors, "only.icd").write_text(library + "\n")
@@ -225,10 +238,10 @@ def only(library):
         yield env
 
 
-def run_driver(library, kind, size, folder, paths):
+def run_driver(library: str, kind: str, size: str, folder: Path, paths: list[str]) -> list[Result]:
     """One process per driver, so that no thread pool disturbs another; a crash costs one kernel."""
     with only(library) as env:
-        results = []
+        results: list[Result] = []
         while len(results) < len(paths):
             job = json.dumps([kind, size, str(folder), paths[len(results) :]])
             done = subprocess.run([sys.executable, __file__, "--child", job], env=env, text=True, capture_output=True)
@@ -238,7 +251,7 @@ def run_driver(library, kind, size, folder, paths):
     return results
 
 
-def agree(file_a, file_b, tol, outliers):
+def agree(file_a: Path, file_b: Path, tol: float, outliers: float) -> bool:
     for a, b in zip(np.load(file_a).values(), np.load(file_b).values()):
         if np.issubdtype(a.dtype, np.integer):
             close = np.abs(a.astype(np.int64) - b.astype(np.int64)) <= int(tol)
@@ -250,10 +263,10 @@ def agree(file_a, file_b, tol, outliers):
     return True
 
 
-def report(names, paths, results, folder):
+def report(names: list[str], paths: list[str], results: dict[str, list[Result]], folder: Path) -> int:
     ours, peers = names[0], names[1:]
     print(f"{'run ms (build ms)':20}" + "".join(f"{n:>20}" for n in names) + "   vs fastest peer")
-    ratios = {(p, m): [] for p in peers + ["fastest"] for m in ("run", "build")}
+    ratios: dict[tuple[str, str], list[float]] = {(p, m): [] for p in peers + ["fastest"] for m in ("run", "build")}
     wrong = unchecked = 0
     for index, path in enumerate(paths):
         stem, row = Path(path).stem, {n: results[n][index] for n in names}
@@ -282,7 +295,7 @@ def report(names, paths, results, folder):
             verdict = "FAILED " + row[ours].get("error", "outputs differ")
         print(f"{stem:20}" + "".join(f"{c:>20}" for c in cells) + "   " + verdict)
 
-    def mean(v):
+    def mean(v: list[float]) -> float:
         return math.exp(statistics.fmean(map(math.log, v))) if v else 0.0
 
     summary = {
@@ -297,8 +310,8 @@ def report(names, paths, results, folder):
     return 1 if wrong else 0
 
 
-def host_calls(drivers, rounds):
-    times = {name: {} for name in drivers}
+def host_calls(drivers: dict[str, list[str]], rounds: int) -> None:
+    times: dict[str, dict[str, float]] = {name: {} for name in drivers}
     with tempfile.TemporaryDirectory() as scratch:
         program = f"{scratch}/host_calls"
         subprocess.run(["g++", "-O2", Path(__file__).with_name("host_calls.cc"), "-lOpenCL", "-o", program], check=True)
@@ -316,9 +329,10 @@ def host_calls(drivers, rounds):
     print(json.dumps(ratios))
 
 
-def main():
+def main() -> int:
     if sys.argv[1:2] == ["--child"]:
-        return child(*json.loads(sys.argv[2]))
+        child(*json.loads(sys.argv[2]))
+        return 0
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--size", choices=["small", "cpu", "gpu"], help="problem size (default: by the first device)")
     parser.add_argument("--rounds", type=int, default=3, help="passes over all drivers; the best median counts")
@@ -328,16 +342,17 @@ def main():
     specs = dict(i.split("=", 1) for i in options.items if i not in paths)
     drivers = {name: (spec + ":cpu").split(":")[:2] for name, spec in specs.items()}
     if not paths:
-        return host_calls(drivers, options.rounds)
+        host_calls(drivers, options.rounds)
+        return 0
     size = options.size or next(iter(drivers.values()))[1]
     with tempfile.TemporaryDirectory() as scratch:
-        rounds = {name: [] for name in drivers}
+        rounds: dict[str, list[list[Result]]] = {name: [] for name in drivers}
         for _ in range(options.rounds):
             for name, (library, kind) in drivers.items():
                 Path(scratch, name).mkdir(exist_ok=True)
                 rounds[name].append(run_driver(library, kind, size, Path(scratch, name), paths))
 
-        def best(tries):
+        def best(tries: Sequence[Result]) -> Result:
             failed = [t for t in tries if "error" in t]
             return failed[0] if failed else dict(tries[0], **{m: min(t[m] for t in tries) for m in ("run", "build")})
 

@@ -32,6 +32,11 @@ cc_binary(
         "-Wl,-z,defs",
     ],
     linkshared = True,
+    visibility = [
+        "//packaging:__pkg__",
+        "//testing/intel_sim:__pkg__",
+        "//tools:__pkg__",
+    ],
     deps = [
         "preload.lds",
         ":environment",
