@@ -61,12 +61,10 @@ TEST(Bench, SweepsAKernelWithEveryKindOfArgument) {
 TEST(Bench, ComparesTheResultsOfDevices) {
   const std::string command = Write("k.cl", R"(
       kernel void k(global float* out, float error) {
-      #ifndef cl_khr_fp64
-        out[2] += error;
-      #endif
+        if (sizeof(size_t) == 4) out[2] += error;
         out[0] = 7;
       })") + " --device=all --global=1 'float[3]=1' ";
-  const std::string devices = "cpu,sim:tgllp";
+  const std::string devices = "cpu,sim:hsw";
   const ShellResult close = Bench(command + "float=0.00001", devices);
   EXPECT_EQ(close.exit_code, 0);
   EXPECT_THAT(close.output, HasSubstr("as fast as the best of the others"));
