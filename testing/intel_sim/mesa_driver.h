@@ -1,6 +1,7 @@
 // Runs GLSL compute shaders on Mesa's driver for whatever render node there is.
 #pragma once
 
+#define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
 #include <cstdint>
