@@ -22,8 +22,18 @@ BUILTIN T modf(T x, T* whole) {
   return copysign(fabs(x) == T_MAX ? 0 : x - trunc(x), x);
 }
 
+// Counts the numbers from zero. Unlike a comparison, it tells subnormals apart on devices that flush them.
+HELPER S Rank(T x) { return Bits(x) & SIGN_BIT ? SIGN_BIT - Bits(x) : Bits(x); }
+
+HELPER T NextByRank(T x, T y) {
+  if (x != x || y != y) return x + y;
+  if (Rank(x) == Rank(y)) return y;
+  const S next = Rank(x) + (Rank(x) < Rank(y) ? 1 : -1);
+  return copysign(FromBits(next < 0 ? -next : next), Rank(x) == 0 ? y : x);
+}
+
 BUILTIN T nextafter(T x, T y) {
-  if (RARELY(!(x < y || x > y) || x == 0)) return x != x || y != y ? x + y : x == y ? y : copysign(FromBits(1), y);
+  if (RARELY(!(x < y || x > y) || x == 0)) return NextByRank(x, y);
   return FromBits((x < y) == (x > 0) ? Bits(x) + 1 : Bits(x) - 1);
 }
 
@@ -33,9 +43,10 @@ HELPER T Fraction(T normal) { return FromBits((Bits(normal) & (SIGN_BIT | MANTIS
 BUILTIN T frexp(T x, int* exponent) {
   *exponent = BiasedExponent(x) - (BIAS - 1);
   if (!RARELY(!isnormal(x))) return Fraction(x);
-  const bool is_subnormal = x != 0 && fabs(x) < T_MAX;
-  const T normal = x * PowerOfTwo(MANTISSA_BITS);
-  *exponent = is_subnormal ? BiasedExponent(normal) - (BIAS - 1) - MANTISSA_BITS : 0;
+  // A conversion normalises even where arithmetic flushes.
+  const T normal = copysign((T)(S)(Bits(x) & MANTISSA_MASK), x);
+  const bool is_subnormal = BiasedExponent(x) == 0 && normal != 0;
+  *exponent = is_subnormal ? BiasedExponent(normal) - 2 * (BIAS - 1) - MANTISSA_BITS : 0;
   return is_subnormal ? Fraction(normal) : x;
 }
 

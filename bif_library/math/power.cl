@@ -95,5 +95,5 @@ BUILTIN T cbrt(T x) {
   if (BITS == 64) y = RefineInverseCubeRoot(y, a);
   const T rough = a * (y * y);
   const T root = __near_fma(rough * rough, -rough, a) * (y * y * (T)(1.0 / 3)) + rough;
-  return x == 0 || fabs(x) == T_MAX ? x : copysign(root * PowerOfTwo(-shift), x);
+  return x == 0 || fabs(x) == T_MAX ? x + x : copysign(root * PowerOfTwo(-shift), x);
 }

@@ -120,6 +120,16 @@ class Arithmetic : public DeviceTest {
 
 TEST_F(Arithmetic, Floats) { CheckFloats<float>("float"); }
 
+// A device that flushes denormals must not lose them halfway.
+TEST_F(Arithmetic, FloatsNearTheDenormals) {
+  const auto tiny = [](uint32_t bits) { return std::bit_cast<float>(bits & 0x83ffffff); };
+  const std::string a = "as_float(a & 0x83ffffff)", b = "as_float(b & 0x83ffffff)";
+  Check<uint32_t>("uint", "as_uint(nextafter(" + a + ", " + b + "))",
+                  [&](uint32_t x, uint32_t y) { return std::bit_cast<uint32_t>(std::nextafter(tiny(x), tiny(y))); });
+  Check<uint32_t>("uint", "ldexp(" + a + ", 100)", [&](uint32_t x, uint32_t) { return std::ldexp(tiny(x), 100); });
+  Check<float>("float", "fmod(a, 0x1.b4cbe2p-122f)", [](float x, float) { return std::fmod(x, 0x1.b4cbe2p-122F); });
+}
+
 TEST_F(Arithmetic, Doubles) {
   if (!HasDoubles()) GTEST_SKIP() << "the device has no doubles";
   CheckFloats<double>("double");

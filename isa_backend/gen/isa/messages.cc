@@ -135,7 +135,7 @@ void LayOut(const hw::Generation& generation, Request& request, auto& field) {
       break;
     case kScatteredBytes:
       field.Choice(request.lanes, request.a64 ? 12 : 8, {8, 16});
-      field.Choice(request.elements, 10, {1, 2, 4});
+      field.Choice(request.elements, 10, {1, 2, 4, request.a64 ? 8 : kReserved});
       break;
     case kScattered:
       if (!request.a64) {
@@ -192,7 +192,8 @@ bool HasRightLengths(const Request& request) {
     return request.write ? body == address + data && response == 0 : body == address && response == data;
   };
   const uint32_t addresses = plane(request.a64 ? 8 : 4);
-  const uint32_t data = DataPlanes(request) * plane(request.element_bytes);
+  const bool has_eight_bytes = request.operation == kScatteredBytes && request.elements == 8;
+  const uint32_t data = DataPlanes(request) * plane(has_eight_bytes ? 8 : request.element_bytes);
   switch (request.operation) {
     case kUntyped:
     case kScatteredBytes:

@@ -24,6 +24,8 @@ TEST(MessagesTest, AgreesWithIntelsCompilerBothWays) {
                                          .first_payload_registers = 2, .second_payload_registers = 4,
                                          .response_registers = 2, .element_bytes = 8,
                                          .atomic = AtomicOperation::kCompareExchange, .respond = true}},
+      {{kDataPort1, 0x04240cff}, {.operation = kScatteredBytes, .a64 = true, .surface = 255,
+                                  .first_payload_registers = 2, .response_registers = 2, .elements = 8}},
       {{kDataPort0, 0x02184000}, {.operation = kUnalignedBlock, .header = true, .first_payload_registers = 1,
                                   .response_registers = 1, .block_bytes = 16}},
       {{kDataPort1, 0x02035002, 0x140}, {.operation = kTyped, .write = true, .surface = 2, .first_payload_registers = 1,

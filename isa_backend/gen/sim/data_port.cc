@@ -161,6 +161,7 @@ void AccessLanes(const Exchange& exchange) {
   if (surface == nullptr) return;
   if (request.operation == Operation::kScatteredBytes) {
     if (request.elements == 1) return MovePlanes<uint32_t, uint8_t>(exchange, *surface, 1, 1);
+    if (request.elements == 8) return MovePlanes<uint64_t, uint64_t>(exchange, *surface, 1, 1);
     if (request.elements == 2) return MovePlanes<uint32_t, uint16_t>(exchange, *surface, 1, 1);
     return MovePlanes<uint32_t, uint32_t>(exchange, *surface, 1, 1);
   }
