@@ -27,29 +27,19 @@ namespace {
 // Raise this when stored native code would no longer run as it is; such binaries are then compiled from their IR.
 constexpr int kNativeCodeVersion = 1;
 
-absl::StatusOr<KernelCode> RunCpuBackend(llvm::Module& module, const transforms::KernelRequest& request,
-                                         std::optional<Listing> listing) {
+absl::StatusOr<KernelCode> Dispatch(llvm::Module& module, const transforms::KernelRequest& request,
+                                    std::optional<Listing> listing) {
   const DebugSwitches& switches = DebugSwitches::FromEnvironment();
-  cpu::BackendOptions options = {.parts = switches.Number("parts"), .print_stages = switches.Has("print-stages")};
-  if (listing) options.output = *listing == Listing::kLlvm ? cpu::Output::kLlvm : cpu::Output::kAssembly;
-  return cpu::GenerateKernel(module, request, options);
-}
-
-absl::StatusOr<KernelCode> RunGenBackend(llvm::Module& module, const transforms::KernelRequest& request,
-                                         std::optional<Listing> listing) {
-  const DebugSwitches& switches = DebugSwitches::FromEnvironment();
-  gen::BackendOptions options = {.width = switches.Number("simd"),
-                                 .registers = switches.Number("registers"),
-                                 .print_stages = switches.Has("print-stages")};
-  if (listing) options.output = *listing == Listing::kLlvm ? gen::Output::kLlvm : gen::Output::kAssembly;
-  return gen::GenerateKernel(module, request, options);
-}
-
-absl::StatusOr<KernelCode> RunNvptxBackend(llvm::Module& module, const transforms::KernelRequest& request,
-                                           std::optional<Listing> listing) {
-  const bool print_stages = DebugSwitches::FromEnvironment().Has("print-stages");
-  return nvptx::GenerateKernel(module, request,
-                               {.emits_llvm = listing == Listing::kLlvm, .print_stages = print_stages});
+  transforms::OutputOptions output = {.print_stages = switches.Has("print-stages")};
+  if (listing) output.output = *listing == Listing::kLlvm ? transforms::Output::kLlvm : transforms::Output::kAssembly;
+  switch (request.target.architecture) {
+    case Architecture::kX86:
+      return cpu::GenerateKernel(module, request, {output, switches.Number("parts")});
+    case Architecture::kIntelGen:
+      return gen::GenerateKernel(module, request, {output, switches.Number("simd"), switches.Number("registers")});
+    case Architecture::kNvptx:
+      return nvptx::GenerateKernel(module, request, output);
+  }
 }
 
 void CollectRemark(const llvm::DiagnosticInfo& diagnostic, std::vector<Remark>& remarks) {
@@ -71,10 +61,7 @@ absl::StatusOr<KernelCode> RunBackend(const TargetInfo& target, const ProgramBin
   RETURN_IF_ERROR(transforms::WidenPointers(*module, abi));
   if (remarks) context.on_note = [&](const llvm::DiagnosticInfo& note) { CollectRemark(note, *remarks); };
   if (!remarks && ir::WantsRemarks(*module)) llvm::StripDebugInfo(*module);
-  const auto run = target.architecture == Architecture::kIntelGen ? RunGenBackend
-                   : target.architecture == Architecture::kNvptx  ? RunNvptxBackend
-                                                                  : RunCpuBackend;
-  absl::StatusOr<KernelCode> code = run(*module, {target, abi, assumptions}, listing);
+  absl::StatusOr<KernelCode> code = Dispatch(*module, {target, abi, assumptions}, listing);
   if (!context.errors().empty()) return absl::InternalError(context.errors());
   return code;
 }

@@ -27,6 +27,7 @@ cc_library(
         "//isa_backend/transforms:bind_arguments",
         "//isa_backend/transforms:canonicalise_flow",
         "//isa_backend/transforms:narrow_integers",
+        "//isa_backend/transforms:output_options",
         "//isa_backend/transforms:pack_narrow_accesses",
         "//isa_backend/transforms:pipeline",
         "//isa_backend/transforms:specialise",

@@ -28,6 +28,7 @@ namespace heddle::cpu {
 namespace {
 
 using transforms::KernelRequest;
+using transforms::Output;
 using transforms::PassRunner;
 using transforms::Validate;
 
@@ -110,9 +111,8 @@ KernelCode DescribeUnits(const Layout& layout, const Barriers& barriers, uint64_
 
 absl::StatusOr<std::string> Emit(llvm::Module& module, llvm::TargetMachine& machine, Output output) {
   if (output != Output::kLlvm) {
-    return EmitCode(
-        module, machine,
-        output == Output::kObject ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile);
+    return EmitCode(module, machine,
+                    output == Output::kCode ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile);
   }
   std::string text;
   llvm::raw_string_ostream(text) << module;

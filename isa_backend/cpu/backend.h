@@ -4,17 +4,14 @@
 
 #include "absl/status/statusor.h"
 #include "isa_backend/abi/kernel_code.h"
+#include "isa_backend/transforms/output_options.h"
 #include "isa_backend/transforms/pipeline.h"
 #include "llvm/IR/Module.h"
 
 namespace heddle::cpu {
 
-enum class Output { kObject, kAssembly, kLlvm };
-
-struct BackendOptions {
-  Output output = Output::kObject;  // What KernelCode::image holds.
-  std::optional<unsigned> parts;    // In place of the cost model's choice.
-  bool print_stages = false;        // To standard error.
+struct BackendOptions : transforms::OutputOptions {
+  std::optional<unsigned> parts;  // In place of the cost model's choice.
 };
 
 // Generates one variant of a kernel. `module` comes from transforms::ExtractKernel, and is used up.

@@ -26,6 +26,7 @@ cc_library(
         "//isa_backend/gen/machine:schedule",
         "//isa_backend/gen/machine:validate",
         "//isa_backend/gen/select",
+        "//isa_backend/transforms:output_options",
         "//isa_backend/transforms:pipeline",
         "//platform/base:arithmetic",
         "//platform/base:status_macros",

@@ -115,7 +115,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
                    lowering::Lower(module, request, generation,
                                    {options.width, IsForIntelDriver(request.target), options.print_stages}));
   KernelCode code;
-  if (options.output == Output::kLlvm) {
+  if (options.output == transforms::Output::kLlvm) {
     llvm::raw_string_ostream(code.image) << module;
     return code;
   }
@@ -148,7 +148,7 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const transforms
   code.simd_width = program.width;
   if (lowered.grid.is_tiled) code.tile = lowered.grid.local_size;
   code.image = WriteGenKernel(kernel);
-  if (options.output == Output::kAssembly) {
+  if (options.output == transforms::Output::kAssembly) {
     ASSIGN_OR_RETURN(code.image, ListAssembly(generation, code));
   }
   return code;

@@ -6,17 +6,15 @@
 
 #include "absl/status/statusor.h"
 #include "isa_backend/abi/kernel_code.h"
+#include "isa_backend/transforms/output_options.h"
 #include "isa_backend/transforms/pipeline.h"
 
 namespace heddle::gen {
 
-enum class Output : uint8_t { kBinary, kAssembly, kLlvm };
-
-struct BackendOptions {
-  Output output = Output::kBinary;    // What KernelCode::image holds; a binary is a GenKernel.
+// The code is a GenKernel.
+struct BackendOptions : transforms::OutputOptions {
   std::optional<unsigned> width;      // 8, 16 or 32, where the kernel's sub-groups leave a choice.
   std::optional<unsigned> registers;  // Fewer than there are, to force spills.
-  bool print_stages = false;          // To standard error.
 };
 
 // Generates one variant of a kernel. `module` comes from transforms::ExtractKernel, and is used up.

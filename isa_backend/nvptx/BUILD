@@ -36,6 +36,7 @@ cc_library(
         ":widen_accesses",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/nvptx/merge:merge_items",
+        "//isa_backend/transforms:output_options",
         "//isa_backend/transforms:pipeline",
         "//isa_backend/transforms:validate",
         "//platform/base:status_macros",

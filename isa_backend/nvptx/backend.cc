@@ -90,8 +90,8 @@ absl::StatusOr<KernelCode> GenerateKernel(llvm::Module& module, const KernelRequ
   KernelCode code = {.simd_width = kWarpThreads, .max_units_per_block = layout.max_units_per_block};
   if (!layout.has_groups) code.tile = layout.UnitShape();
   if (layout.threads) code.threads_per_unit = Volume(*layout.threads);
-  ASSIGN_OR_RETURN(
-      code.image, Emit(module, ForArgumentBlock(request.target, request.abi.argument_block_bytes), options.emits_llvm));
+  ASSIGN_OR_RETURN(code.image, Emit(module, ForArgumentBlock(request.target, request.abi.argument_block_bytes),
+                                    options.output == transforms::Output::kLlvm));
   return code;
 }
 

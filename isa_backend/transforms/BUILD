@@ -248,6 +248,11 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "output_options",
+    hdrs = ["output_options.h"],
+)
+
 cc_test(
     name = "transforms_test",
     size = "small",
