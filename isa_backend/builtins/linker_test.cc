@@ -82,7 +82,9 @@ TEST_F(Linking, EveryBuiltinInClangsHeaderResolves) {
   // Those for uintptr_t repeat those for ulong.
   const std::string definitions = absl::StrReplaceAll(std::string(embedded::OpenClC()),
                                                       {{");\n", "){}\n"}, {"uintptr_t __ovld atomic_fetch_max", "//"}});
-  for (const char* options : {"-w -cl-std=CL1.2", "-w -cl-std=CL3.0"}) {
+  for (const auto& [options, pointer_bits] :
+       {std::pair("-w -cl-std=CL1.2", 64), {"-w -cl-std=CL3.0", 64}, {"-w -cl-std=CL3.0", 32}}) {
+    target.pointer_bits = pointer_bits;
     ASSERT_NO_FATAL_FAILURE(Parse(definitions, options));
     std::vector<llvm::Function*> builtins;
     for (llvm::Function& function : *module) {
