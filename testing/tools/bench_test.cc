@@ -67,7 +67,7 @@ TEST(Bench, ComparesTheResultsOfDevices) {
   const std::string devices = "cpu,sim:hsw";
   const ShellResult close = Bench(command + "float=0.00001", devices);
   EXPECT_EQ(close.exit_code, 0);
-  EXPECT_THAT(close.output, HasSubstr("as fast as the best of the others"));
+  EXPECT_THAT(close.output, ContainsRegex("k/local=auto .* [0-9.]+x\n"));
   const ShellResult far = Bench(command + "float=0.5", devices);
   EXPECT_EQ(far.exit_code, 1);
   EXPECT_THAT(far.output, HasSubstr("Heddle #2: differs from Heddle: float 2 of argument 0 is 1.5, not 1"));

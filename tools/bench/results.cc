@@ -30,6 +30,7 @@ std::optional<double> Results::GeometricMean() const {
   double logarithms = 0;
   int count = 0;
   for (const Row& row : rows) {
+    if (row.is_users) return std::nullopt;
     logarithms += std::log(row.Ratio().value_or(1));
     count += row.Ratio().has_value();
   }

@@ -44,7 +44,7 @@ struct Row {
 };
 
 struct Results {
-  // Of the rows' ratios.
+  // Of the rows' ratios. A user's kernel has none: only its best local size counts.
   std::optional<double> GeometricMean() const;
   // Among the user's benchmarks; null if the device ran none.
   const Row* Fastest(size_t device) const;

@@ -91,11 +91,17 @@ std::string Overview(const Results& results) {
         Escape(device.label), Escape(device.description()), Escape(device.driver_version));
   }
   html += "</header>\n<p>Times are medians of enqueue plus finish.";
-  if (const std::optional<double> mean = results.GeometricMean()) {
-    absl::StrAppendFormat(
-        &html,
-        " Ratios say how many times as fast %s is as the best of the others; their geometric mean is <b>%.2f×</b>.",
-        Escape(results.devices.front().label), *mean);
+  if (results.devices.size() > 1) {
+    absl::StrAppendFormat(&html, " Ratios say how many times as fast %s is as the best of the others.",
+                          Escape(results.devices.front().label));
+  }
+  if (const std::optional<double> mean = results.GeometricMean())
+    absl::StrAppendFormat(&html, " Their geometric mean is <b>%.2f×</b>.", *mean);
+  for (size_t i = 0; i < results.devices.size(); ++i) {
+    if (const Row* fastest = results.Fastest(i)) {
+      absl::StrAppendFormat(&html, "<br>Fastest on %s: %s, <b>%s</b>.", Escape(results.devices[i].label),
+                            Escape(fastest->name), FormatTime(fastest->measurements[i].seconds));
+    }
   }
   size_t failures = 0;
   for (const Row& row : results.rows) failures += std::ranges::count_if(row.measurements, &Measurement::has_failed);
