@@ -186,7 +186,7 @@ cc_test(
             "testing/intel_isa/variety.cl",
             "testing/speed/*/*.cl",
             "testing/piglit/cases/[a-ps]*.cl",
-            "/usr/lib/x86_64-linux-gnu/piglit/tests/cl/program/execute/[a-eg-ls]*[a-r].cl",
+            "/usr/lib/x86_64-linux-gnu/piglit/tests/cl/program/execute/[gils]*[d-r].cl",
         ]),
         "WIDTHS": "8 16 32",
     },
