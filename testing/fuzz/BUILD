@@ -63,7 +63,7 @@ cc_library(
     ]
 ]
 
-# Each width and each tier of variants on both generations, and spills.
+# Each width and each tier of variants on several generations, and spills.
 [
     icd_test(
         name = name + "_test",
@@ -80,5 +80,9 @@ cc_library(
         ("tgllp", "45:70", "variants=exact"),
         ("tgllp_spills", "70:90", "variants=general,simd=32,registers=48"),
         ("glk", "90:100", "simd=16"),
+        ("ivb", "100:120", ""),
+        ("hsw_spills", "120:130", "variants=general,simd=32,registers=48"),
+        ("bdw", "130:140", "variants=general"),
+        ("icllp", "140:150", ""),
     ]
 ]

@@ -174,7 +174,7 @@ cc_library(
 
 cc_test(
     name = "iga_test",
-    env = {"KERNELS": "testing/intel_isa/variety.cl testing/speed/core/[bims]*.cl"},
+    env = {"KERNELS": "testing/intel_isa/variety.cl testing/speed/core/[imt]*.cl"},
     deps = [":iga"],
 )
 

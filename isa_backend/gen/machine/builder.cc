@@ -76,12 +76,15 @@ Op& Builder::Append(Op op, bool is_scalar) {
   return program_.blocks[block_].ops.emplace_back(op);
 }
 
-// Before Align1 such an instruction takes no strides.
-Ref Builder::TernarySource(const Ref& ref) {
-  if (generation().has_align1_ternary || ref.pitch <= SizeOf(ref.type)) return InRegister(ref);
-  const Ref copy = Temporary(ref.type, false);
+Ref Builder::Copy(const Ref& ref) {
+  const Ref copy = Temporary(ref.type, ref.IsScalar());
   Move(copy, ref);
   return copy;
+}
+
+// Before Align1 such an instruction takes no strides.
+Ref Builder::TernarySource(const Ref& ref) {
+  return generation().has_align1_ternary || ref.pitch <= SizeOf(ref.type) ? InRegister(ref) : Copy(ref);
 }
 
 Op& Builder::Compute(Opcode opcode, const Ref& destination, Ref a, Ref b, Ref c) {
@@ -101,7 +104,9 @@ Op& Builder::Compute(Opcode opcode, const Ref& destination, Ref a, Ref b, Ref c)
 }
 
 void Builder::Math(MathFunction function, const Ref& destination, const Ref& a, const Ref& b) {
-  Compute(Opcode::kMath, destination, a, InRegister(b)).math = function;
+  // Where math takes no immediates, Intel's assembler allows it no modifiers either.
+  const bool needs_copy = a.IsModified() && !generation().has_math_immediates;
+  Compute(Opcode::kMath, destination, needs_copy ? Copy(a) : a, InRegister(b)).math = function;
 }
 
 Ref Builder::InRegister(const Ref& ref) {

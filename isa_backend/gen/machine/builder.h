@@ -61,6 +61,7 @@ class Builder {
 
  private:
   Ref Whole(Type type, bool is_scalar, uint32_t variable) const;
+  Ref Copy(const Ref& ref);
   Ref TernarySource(const Ref& ref);
 
   Program& program_;
