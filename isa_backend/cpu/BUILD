@@ -15,6 +15,7 @@ cc_library(
         ":kernel_traits",
         ":machine",
         ":private_memory",
+        ":promote_halves",
         ":rewrite_ids",
         ":single_lane_stores",
         ":targets",
@@ -175,6 +176,13 @@ cc_library(
         "//isa_backend/ir:primitives",
         "@llvm",
     ],
+)
+
+cc_library(
+    name = "promote_halves",
+    srcs = ["promote_halves.cc"],
+    hdrs = ["promote_halves.h"],
+    deps = ["@llvm"],
 )
 
 cc_library(

@@ -8,6 +8,7 @@
 #include "isa_backend/cpu/kernel_traits.h"
 #include "isa_backend/cpu/machine.h"
 #include "isa_backend/cpu/private_memory.h"
+#include "isa_backend/cpu/promote_halves.h"
 #include "isa_backend/cpu/rewrite_ids.h"
 #include "isa_backend/cpu/single_lane_stores.h"
 #include "isa_backend/cpu/targets.h"
@@ -93,6 +94,7 @@ void OptimiseEntry(llvm::Function& entry, const Layout& layout, const KernelRequ
     passes.Run(entry, "loop(indvars),loop-vectorize,slp-vectorizer,instcombine<no-verify-fixpoint>,simplifycfg");
   transforms::ReadArgumentBlock(entry, request.abi);
   BindEntryParameters(entry);
+  PromoteHalves(entry);
   if (request.target.vector_bits < 512) WidenMasks(entry);
   passes.Run(entry, "early-cse,adce");
   ScalariseSingleLaneStores(entry);
