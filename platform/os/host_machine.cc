@@ -87,16 +87,18 @@ std::optional<uint64_t> CgroupMemoryLimit(const std::string& root) {
   return TightestLimit(root, "memory", MemoryLimitOf);
 }
 
+uint64_t MemoryToOffer(uint64_t bytes) {
+  const int mebibytes = DebugSwitches::FromEnvironment().Number("memory").value_or(0);
+  return mebibytes > 0 ? std::min(bytes, static_cast<uint64_t>(mebibytes) << 20) : bytes;
+}
+
 HostMachine DescribeHostMachine() {
   HostMachine machine{.processor_name = "x86-64 processor", .vendor = "unknown"};
   ReadFirstProcessor(machine);
   machine.usable_cores = std::min(CoresInAffinityMask(), CgroupCoreLimit().value_or(UINT32_MAX));
   machine.last_level_cache_bytes = std::max({sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE), 0L});
   const uint64_t installed = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  machine.memory_bytes = std::min(installed, CgroupMemoryLimit().value_or(installed));
-  if (const auto mebibytes = DebugSwitches::FromEnvironment().Number("memory"); mebibytes > 0)
-    machine.memory_bytes = std::min(machine.memory_bytes, static_cast<uint64_t>(*mebibytes) << 20);
-
+  machine.memory_bytes = MemoryToOffer(std::min(installed, CgroupMemoryLimit().value_or(installed)));
   return machine;
 }
 

@@ -12,10 +12,13 @@ struct HostMachine {
   uint32_t clock_mhz = 0;
   uint32_t usable_cores = 1;  // Within the affinity mask and the cgroup's quota.
   uint64_t last_level_cache_bytes = 0;
-  uint64_t memory_bytes = 0;  // Within the cgroup's limit and the debug switch `memory`.
+  uint64_t memory_bytes = 0;  // Within the cgroup's limit .
 };
 
 HostMachine DescribeHostMachine();
+
+// `bytes`, unless the debug switch `memory` asks for less.
+uint64_t MemoryToOffer(uint64_t bytes);
 
 // The tightest CPU quota on this process's cgroup and its ancestors, in cores, rounded up. `root` is prefixed to the
 // paths under /proc and /sys.

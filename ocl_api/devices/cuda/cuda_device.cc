@@ -148,6 +148,7 @@ absl::StatusOr<std::optional<hal::DeviceInfo>> Describe(const Driver& driver, De
   RETURN_IF_ERROR(CUDA_CALL(driver, cuDeviceGetUuid, &uuid, device));
   RETURN_IF_ERROR(CUDA_CALL(driver, cuDeviceGetName, name.data(), name.size() - 1, device));
   RETURN_IF_ERROR(CUDA_CALL(driver, cuDeviceTotalMem, &memory_bytes, device));
+  memory_bytes = os::MemoryToOffer(memory_bytes);
   hal::DeviceInfo info = {.target = *std::move(target),
                           .kind = hal::DeviceKind::kGpu,
                           .name = name.data(),
