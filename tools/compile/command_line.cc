@@ -14,7 +14,7 @@ namespace heddle::tools {
 
 const char kCompileUsage[] = R"(usage: heddlec [OPTION]... FILE -o OUTPUT
 
-Compiles an OpenCL C file ahead of time. FILE may also be a binary from an earlier run, or - for standard input.
+Compiles an OpenCL C file ahead of time. FILE may also be SPIR-V, a binary from an earlier run, or - for standard input.
 
   -o OUTPUT          where to write; - is standard output, the default for text
   --device=NAME      what to compile for (default: host)
