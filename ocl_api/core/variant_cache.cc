@@ -17,7 +17,7 @@ using State = Variant::State;
 // Covers the levels of a pyramid or a multi-pass reduction.
 constexpr size_t kMaxShapes = 32;
 constexpr uint32_t kMaxPromotions = 32;
-// After this many, a launch that no variant fits gets one that assumes only flags, of which there are 16 at most.
+// After this many, a launch that no variant fits gets one that assumes only flags. Those have few combinations.
 constexpr size_t kMaxTypicalOnDemand = 4;
 
 // About the least that generating a kernel takes.

@@ -80,7 +80,9 @@ absl::StatusOr<std::vector<ListedDevice>> ChooseDevices(std::span<const ListedDe
   for (const std::string& text : wanted) {
     if (text == "all") {
       for (const bool is_heddle : {true, false}) {
-        std::ranges::copy_if(listed, std::back_inserter(chosen), [&](const ListedDevice& device) { return (device.info.platform == "Heddle") == is_heddle; });
+        std::ranges::copy_if(listed, std::back_inserter(chosen), [&](const ListedDevice& device) {
+          return (device.info.platform == "Heddle") == is_heddle;
+        });
       }
     } else if (const ListedDevice* device = FindDevice(listed, text)) {
       chosen.push_back(*device);

@@ -135,7 +135,8 @@ std::string Coordinate(const Picture& picture, const Sampling& sampling) {
 }
 
 Workload Read(Session& session, const Picture& picture, const Sampling& sampling) {
-  const cl::Image2D image = session.UploadImage(picture.shape.type, picture.format.format, picture.sides, picture.texels);
+  const cl::Image2D image =
+      session.UploadImage(picture.shape.type, picture.format.format, picture.sides, picture.texels);
   const cl::Buffer out = session.Allocate(picture.count * kFloat.size);
   const cl::Kernel kernel =
       session.Build(absl::Substitute(R"(
