@@ -83,7 +83,7 @@ std::string Session::Download(const cl::Buffer& buffer) {
 }
 
 cl::Image2D Session::UploadImage(cl_mem_object_type type, cl_image_format format, cl::array<size_t, 3> sides,
-                               std::string_view texels) {
+                                 std::string_view texels) {
   cl_image_desc shape = {.image_type = type, .image_width = sides[0], .image_height = sides[1]};
   (type == CL_MEM_OBJECT_IMAGE3D ? shape.image_depth : shape.image_array_size) = sides[2];
   if (device_.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) Skip("needs images");

@@ -41,7 +41,7 @@ class Session {
 
   // A side of 0 is one that this type of image lacks. Image2D serves as the handle for every type.
   cl::Image2D UploadImage(cl_mem_object_type type, cl_image_format format, cl::array<size_t, 3> sides,
-                        std::string_view texels);
+                          std::string_view texels);
   std::string DownloadImage(const cl::Image& image, const cl::array<size_t, 3>& sides);
 
   // Returns a function that launches the kernel with these arguments, which it keeps alive.
