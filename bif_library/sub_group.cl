@@ -33,6 +33,7 @@ BUILTIN int sub_group_elect(void) { return LANE == ctz(__heddle_ballot(1)); }
 // A ballot fits the first element of its uint4.
 HELPER uint4 Ballot(uint lanes) { return (uint4)(lanes, 0, 0, 0); }
 HELPER uint Existing(void) { return UINT_MAX >> (MAX_LANES - get_sub_group_size()); }
+HELPER uint Possible(void) { return UINT_MAX >> (MAX_LANES - get_max_sub_group_size()); }
 HELPER uint Below(void) { return (1u << LANE) - 1; }
 HELPER uint UpToHere(void) { return (2u << LANE) - 1; }
 
@@ -45,8 +46,8 @@ BUILTIN uint4 get_sub_group_ge_mask(void) { return Ballot(Existing() & ~Below())
 BUILTIN uint4 sub_group_ballot(int predicate) { return Ballot(__heddle_ballot(predicate)); }
 BUILTIN int sub_group_inverse_ballot(uint4 ballot) { return ballot.x >> LANE & 1; }
 BUILTIN int sub_group_ballot_bit_extract(uint4 ballot, uint lane) { return ballot.x >> lane & 1; }
-BUILTIN uint sub_group_ballot_bit_count(uint4 ballot) { return popcount(ballot.x & Existing()); }
+BUILTIN uint sub_group_ballot_bit_count(uint4 ballot) { return popcount(ballot.x & Possible()); }
 BUILTIN uint sub_group_ballot_inclusive_scan(uint4 ballot) { return popcount(ballot.x & UpToHere()); }
 BUILTIN uint sub_group_ballot_exclusive_scan(uint4 ballot) { return popcount(ballot.x & Below()); }
-BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot) { return ctz(ballot.x & Existing()); }
-BUILTIN uint sub_group_ballot_find_msb(uint4 ballot) { return MAX_LANES - 1 - clz(ballot.x & Existing()); }
+BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot) { return ctz(ballot.x & Possible()); }
+BUILTIN uint sub_group_ballot_find_msb(uint4 ballot) { return MAX_LANES - 1 - clz(ballot.x & Possible()); }

@@ -16,7 +16,8 @@ TEST(ids_and_votes) {
   const uint4 odd = sub_group_ballot(LANE % 2);
   CHECK(all(odd == (uint4)(0xaaaaaaaa & existing, 0, 0, 0)));
   CHECK(sub_group_inverse_ballot(odd) == LANE % 2 && sub_group_ballot_bit_extract(odd, 0) == 0);
-  CHECK(sub_group_ballot_bit_count((uint4)(-1)) == SIZE && sub_group_ballot_find_msb((uint4)(-1)) == SIZE - 1);
+  CHECK(sub_group_ballot_bit_count((uint4)(-1)) == get_max_sub_group_size());
+  CHECK(sub_group_ballot_find_msb((uint4)(-1)) == get_max_sub_group_size() - 1);
   CHECK(sub_group_ballot_inclusive_scan(odd) == (LANE + 1) / 2 && sub_group_ballot_exclusive_scan(odd) == LANE / 2);
   CHECK(SIZE == 1 || sub_group_ballot_find_lsb(odd) == 1);
   CHECK(get_sub_group_eq_mask().x == 1u << LANE && get_sub_group_lt_mask().x == (1u << LANE) - 1);
