@@ -207,6 +207,28 @@ TEST_F(Transfers, ReachPastFourGiB) {
   EXPECT_EQ(Read(huge, kFourGiB, kBytes), high);
 }
 
+TEST_F(Transfers, ReachTheFarLayersOfAHugeImage) {
+  constexpr size_t kSide = 8191;
+  constexpr size_t kLayers = 3;
+  const size_t bytes = kSide * kSide * kLayers * sizeof(cl_int4);
+  if (Query<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) < bytes ||
+      Query<size_t>(clGetDeviceInfo, device, CL_DEVICE_IMAGE2D_MAX_WIDTH) < kSide) {
+    GTEST_SKIP();
+  }
+  const cl_image_format format = {CL_RGBA, CL_SIGNED_INT32};
+  const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D_ARRAY, kSide, kSide, 0, kLayers};
+  cl_mem image = Create(clCreateImage, context, 0, &format, &shape, nullptr);
+  const Ints colour(4, 77);
+  const Triple region = {2, 2, kLayers};
+  const Triple beside = {5, 0, 0};
+  ASSERT_CL(clEnqueueFillImage(queue, image, colour.data(), kOrigin.data(), region.data(), 0, nullptr, nullptr));
+  ASSERT_CL(clEnqueueCopyImage(queue, image, image, kOrigin.data(), beside.data(), region.data(), 0, nullptr, nullptr));
+  Ints texels(kLayers * 2 * 2 * 4);
+  ASSERT_CL(clEnqueueReadImage(queue, image, CL_TRUE, beside.data(), region.data(), 0, 0, texels.data(), 0, nullptr,
+                               nullptr));
+  EXPECT_EQ(texels, Ints(texels.size(), 77));
+}
+
 // Where buffers are compressed, the fills leave them so, and the kernel can use them only once they are resolved.
 TEST_F(Transfers, KernelsWithPlainAddressesTakeTurnsWithThem) {
   cl_kernel kernel = BuildKernel(R"(

@@ -47,8 +47,7 @@ class Call {
 
   Call& Buffer(const hal::Location& side) {
     const uint64_t at = side.address % kMaxTypeAlignment;
-    const uint64_t end = side.At({extent_[0], extent_[1] - 1, extent_[2] - 1}).address - side.address + at;
-    form_.is_stateless |= end >= kSmallBufferBytes || DebugSwitches::FromEnvironment().Has("stateless-transfers");
+    Reach(side, at);
     return Value(side.address - at).Value(at);
   }
 
@@ -67,6 +66,7 @@ class Call {
         .format = RawFormat(form_.texel_bytes).Pack()};
     form_.has_hardware_images &= device_.HasHardwareFor(
         {.kind = ArgumentKind::kImage, .image_type = kTypes[form_.dimensions - 1], .image_access = access}, image);
+    Reach(side, 0);
     return Value(image);
   }
 
@@ -84,6 +84,12 @@ class Call {
   }
 
  private:
+  // The kernel's pointer is `lead` bytes before the box.
+  void Reach(const hal::Location& side, uint64_t lead) {
+    const uint64_t end = side.At({extent_[0], extent_[1] - 1, extent_[2] - 1}).address - side.address + lead;
+    form_.is_stateless |= end >= kSmallBufferBytes || DebugSwitches::FromEnvironment().Has("stateless-transfers");
+  }
+
   const hal::Device& device_;
   const Extent extent_;
   Form form_;

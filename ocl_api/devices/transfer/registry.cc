@@ -18,7 +18,8 @@ CompileRequest RequestFor(const Form& form) {
                           .zero_offset = true,
                           .small_grid = !form.is_stateless,
                           .small_buffers = !form.is_stateless,
-                          .whole_buffers = true,
+                          // An image starts at its box, which software then reads as a buffer.
+                          .whole_buffers = form.texel_bytes == 0 || form.has_hardware_images,
                           .hardware_images = form.has_hardware_images},
           .image_format = form.texel_bytes != 0 ? RawFormat(form.texel_bytes).Pack() : 0};
 }
