@@ -88,7 +88,9 @@ class TexelAccess {
     llvm::APInt offset(64, 0);
     load->getPointerOperand()->stripAndAccumulateConstantOffsets(load->getDataLayout(), offset, true);
     const std::vector<KernelArgument>& arguments = request_.abi.arguments;
-    return std::ranges::find(arguments, offset.getZExtValue(), &KernelArgument::offset) - arguments.begin();
+    const auto found = std::ranges::find(arguments, offset.getZExtValue(), &KernelArgument::offset);
+    if (found == arguments.end() || found->kind != ArgumentKind::kSampler) return std::nullopt;
+    return found - arguments.begin();
   }
 
   bool BindSampler(Objects& objects) {
