@@ -20,8 +20,6 @@ struct ByteRange {
 // different sub-buffers at once.
 class Residency {
  public:
-  static constexpr size_t kMaxReplicas = 64;
-
   struct Gap {
     ByteRange range;
     size_t source = 0;  // A replica that has these bytes.
