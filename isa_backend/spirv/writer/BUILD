@@ -25,6 +25,7 @@ cc_library(
         "Desc",
         "Info",
     ]],
+    linkstatic = True,
     visibility = ["//tools/compile:__pkg__"],
     deps = [
         ":normalise",
