@@ -18,7 +18,6 @@ namespace heddle::gen {
 namespace {
 
 using absl::StrAppendFormat;
-using absl::StrFormat;
 
 constexpr uint16_t kIntelGraphicsMachine = 205;
 constexpr uint32_t kZeInfoSection = 0xff000011;

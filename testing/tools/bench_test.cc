@@ -94,7 +94,7 @@ TEST(Bench, SaysWhatIsWrong) {
            {"--driver=absent.so", "'absent.so' is no driver"},
            {"--benchmark_filter=absent", "no benchmark matches"},
            {"--html=no/such.html", "cannot write 'no/such.html'"},
-           {kernel + "--json=" + file, "would be overwritten"},
+           {(kernel + "--json=").append(file), "would be overwritten"},
            {kernel + "'int[1]'", "takes 2 arguments, not 1"},
            {kernel + "long=0 long=0", "'long=0' does not suit parameter 0, int* p"},
            {kernel + "'int[1]' double=0", "'double=0' does not suit parameter 1, long i"},

@@ -49,7 +49,8 @@ const Row* Results::Fastest(size_t device) const {
 std::string FormatQuantity(double value, const char* unit) {
   constexpr const char* kPrefixes[] = {"n", "µ", "m", "", "k", "M", "G", "T"};
   size_t prefix = 0;
-  for (value *= 1e9; value >= 999.5 && prefix + 1 < std::size(kPrefixes); value /= 1000) ++prefix;
+  value *= 1e9;
+  for (; value >= 999.5 && prefix + 1 < std::size(kPrefixes); ++prefix) value /= 1000;
   return absl::StrFormat("%.*f %s%s", value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2, value, kPrefixes[prefix], unit);
 }
 

@@ -14,13 +14,14 @@ def _clang_tidy_impl(target, ctx):
         return []
     context = target[CcInfo].compilation_context
     files = getattr(ctx.rule.files, "srcs", [])
+    copts = getattr(ctx.rule.attr, "copts", [])
     verdicts = []
     for source in [file for file in files if file.extension == "cc" and file.is_source]:
         verdict = ctx.actions.declare_file("_lint/%s/%s.ok" % (target.label.name, source.short_path))
         ctx.actions.run_shell(
             inputs = depset(files + [ctx.file._config], transitive = [context.headers]),
             outputs = [verdict],
-            arguments = [verdict.path, "--config-file=" + ctx.file._config.path, source.path, "--"] + _flags(context),
+            arguments = [verdict.path, "--config-file=" + ctx.file._config.path, source.path, "--"] + _flags(context) + copts,
             command = 'clang-tidy-22 --quiet "${@:2}" && touch "$1"',
             mnemonic = "ClangTidy",
             progress_message = "Linting " + source.short_path,

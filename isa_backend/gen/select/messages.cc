@@ -77,6 +77,7 @@ void ReadBlock(Sender& sender) {
                            : builder.Registers(Variable::Kind::kShared, request.block_bytes);
   sender.SendOnce(request, BlockHeader(sender, 0), {}, response);
   std::vector<Ref> dwords;
+  dwords.reserve(sender.access().count);
   for (uint32_t index = 0; index < sender.access().count; ++index) dwords.push_back(response.As(Type::kD, index * 4));
   sender.Return(dwords);
 }

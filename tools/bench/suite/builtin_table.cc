@@ -185,7 +185,7 @@ const Builtin kInteger[] = {
     {"popcount", "popcount(x)", HOST(std::popcount(Bits(t, x)))},
     {"rotate", "rotate(x, y)", HOST(Rotate(t, Bits(t, x), Bits(t, y)))},
     {"bitselect", "bitselect(x, y, z)", HOST(Wrap(t, (Bits(t, x) & ~Bits(t, z)) | (Bits(t, y) & Bits(t, z))))},
-    {"quotient", "x / ((uchar)y >> 1 | 1)", HOST(static_cast<Wide>(x) / static_cast<Wide>(Divisor(y)))},
+    {"quotient", "x / ((uchar)y >> 1 | 1)", HOST((x - std::fmod(x, Divisor(y))) / Divisor(y))},
     {"modulo", "x % ((uchar)y >> 1 | 1)", HOST(std::fmod(x, Divisor(y)))},
     {"shuffle", "shuffle((TN(4))(x, y, z, 1), (UN(4))(z)).x",
      HOST((std::array<Number, 4>{x, y, z, 1}[Bits(t, z) & 3]))},
