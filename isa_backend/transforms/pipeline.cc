@@ -15,6 +15,7 @@
 #include "isa_backend/transforms/scalarise.h"
 #include "isa_backend/transforms/specialise.h"
 #include "isa_backend/transforms/unroll.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Scalar/InferAddressSpaces.h"
 #include "platform/base/status_macros.h"
@@ -51,13 +52,21 @@ absl::Status CheckScalar(const llvm::Function& function) {
   return absl::OkStatus();
 }
 
+// For each load that it hoists, LLVM walks back through all the loops before, in time that is quadratic in their
+// number.
+void HoistInvariants(llvm::Function& function, PassRunner& passes) {
+  constexpr size_t kMaxLoops = 100;
+  if (passes.FreshAnalyses().getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder().size() <= kMaxLoops)
+    passes.Run(function, "loop-mssa(licm)");
+}
+
 void Optimise(llvm::Function& function, PassRunner& passes, bool splits_vectors) {
   passes.Run(function, "sroa");
   InferAddressSpaces(function, passes);
   // Before instcombine, which would find new uses for vectors.
   if (splits_vectors) Scalarise(function, passes);
-  passes.Run(function,
-             "early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate),loop-mssa(licm)");
+  passes.Run(function, "early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate)");
+  HoistInvariants(function, passes);
   for (int round = 0; round < kUnrollRounds && UnrollConstantLoops(function, passes); ++round) {
     passes.Run(function, "simplifycfg,sroa");
     if (splits_vectors) Scalarise(function, passes);
@@ -66,9 +75,9 @@ void Optimise(llvm::Function& function, PassRunner& passes, bool splits_vectors)
   // After unrolling: sroa splits an array best while it can still see it copied as a whole.
   ExpandMemoryIntrinsics(function);
   // Partial redundancy elimination would make phis, which lose strides where lanes join.
-  passes.Run(function,
-             "correlated-propagation,gvn<no-pre;no-load-pre>,loop-mssa(licm,loop-deletion),dse,"
-             "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+  passes.Run(function, "correlated-propagation,gvn<no-pre;no-load-pre>");
+  HoistInvariants(function, passes);
+  passes.Run(function, "loop(loop-deletion),dse,instcombine<no-verify-fixpoint>,adce,simplifycfg");
 }
 
 }  // namespace
