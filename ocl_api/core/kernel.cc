@@ -47,16 +47,9 @@ std::shared_ptr<Kernel> Kernel::Clone() const {
 
 std::shared_ptr<const AllocationSet> Kernel::IndirectAllocations() const {
   const auto& [svm_pointers, usm_pointers, any_host, any_device, any_shared] = indirect_access_;
-  AllocationTable& table = context().allocations();
-  if (any_host || any_device || any_shared) return table.All();
-  if (svm_pointers.empty() && usm_pointers.empty()) return nullptr;
-  auto named = std::make_shared<AllocationSet>();
-  for (const std::vector<const void*>* pointers : {&svm_pointers, &usm_pointers}) {
-    for (const void* pointer : *pointers) {
-      if (std::shared_ptr<const Allocation> allocation = table.Find(pointer)) named->Add(std::move(allocation));
-    }
-  }
-  return named;
+  // Programs, the CTS among them, follow more pointers than they name, and on a GPU that would be a fault.
+  const bool follows_pointers = any_host || any_device || any_shared || !svm_pointers.empty() || !usm_pointers.empty();
+  return follows_pointers ? context().allocations().All() : nullptr;
 }
 
 const Kernel::Instance* Kernel::On(const Device& device) const {

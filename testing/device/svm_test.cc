@@ -50,7 +50,8 @@ TEST_F(Svm, KernelsFollowTheHostsPointersEvenBackIntoAnArgument) {
   std::vector<int*> links(40);
   for (int i = 0; i < 40; ++i) links[i] = i % 2 == 0 ? &counts[i] : &elsewhere[i];
   ASSERT_CL(clSetKernelArgSVMPointer(kernel, 0, counts) | clSetKernelArgSVMPointer(kernel, 1, Allocate(links)));
-  ASSERT_CL(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(int*), &links.back()));
+  // Naming one allocation lets the kernel reach the other too.
+  ASSERT_CL(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(int*), &links.front()));
   ASSERT_CL(Launch(Create(clCloneKernel, kernel), {40}));
   EXPECT_EQ(Read(counts + 36, 4), (Ints{22, 2, 22, 2}));
   EXPECT_EQ(Read(elsewhere + 38, 2), (Ints{0, 10}));
