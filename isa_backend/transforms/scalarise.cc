@@ -6,11 +6,6 @@
 namespace heddle::transforms {
 namespace {
 
-unsigned ElementCount(const llvm::Type* type) {
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
-  return vector ? vector->getNumElements() : 1;
-}
-
 // LLVM's scalariser leaves small vectors behind for a cast that moves the boundaries between elements.
 llvm::Value* CastByShifting(llvm::BitCastInst& cast) {
   llvm::IRBuilder<> builder(&cast);
@@ -65,6 +60,11 @@ bool MovesBoundaries(const llvm::BitCastInst& cast) {
 }
 
 }  // namespace
+
+unsigned ElementCount(const llvm::Type* type) {
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+  return vector ? vector->getNumElements() : 1;
+}
 
 bool InvolvesVectors(const llvm::Instruction& instruction) {
   return IsVector(&instruction) || llvm::any_of(instruction.operand_values(), IsVector);

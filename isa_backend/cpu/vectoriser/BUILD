@@ -85,6 +85,7 @@ cc_library(
     deps = [
         "//isa_backend/abi:target_info",
         "//isa_backend/analysis:shape_analysis",
+        "//isa_backend/transforms:scalarise",
         "@llvm",
     ],
 )
@@ -182,6 +183,7 @@ cc_library(
         ":permute",
         ":scattered_access",
         ":vector_builder",
+        "//isa_backend/transforms:scalarise",
         "@llvm",
     ],
 )

@@ -1,10 +1,13 @@
 #include "isa_backend/cpu/vectoriser/vector_builder.h"
 
+#include "isa_backend/transforms/scalarise.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/MDBuilder.h"
 
 namespace heddle::cpu {
 namespace {
+
+using transforms::ElementCount;
 
 llvm::Constant* Wrapped(llvm::Type* type, uint64_t value) {
   return llvm::ConstantInt::get(type, llvm::APInt(64, value).sextOrTrunc(type->getIntegerBitWidth()));
@@ -66,14 +69,9 @@ bool VectorBuilder::IsFull(const llvm::Value* mask) {
 
 llvm::Value* VectorBuilder::Union(llvm::ArrayRef<llvm::Value*> masks) { return CreateOr(masks); }
 
-unsigned VectorBuilder::ElementsPerLane(const llvm::Type* scalar_type) {
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(scalar_type);
-  return vector ? vector->getNumElements() : 1;
-}
-
 llvm::Type* VectorBuilder::Widen(llvm::Type* type) const {
   if (!type->isStructTy())
-    return llvm::FixedVectorType::get(ElementFor(type->getScalarType()), lanes() * ElementsPerLane(type));
+    return llvm::FixedVectorType::get(ElementFor(type->getScalarType()), lanes() * ElementCount(type));
   llvm::SmallVector<llvm::Type*, 2> fields;
   for (llvm::Type* field : type->subtypes()) fields.push_back(Widen(field));
   return llvm::StructType::get(getContext(), fields);
@@ -88,7 +86,7 @@ llvm::Value* VectorBuilder::MapFields(llvm::Type* type, llvm::function_ref<llvm:
 
 llvm::Value* VectorBuilder::Splat(llvm::Value* scalar) {
   if (scalar->getType()->isVectorTy()) {
-    const unsigned length = ElementsPerLane(scalar->getType());
+    const unsigned length = ElementCount(scalar->getType());
     llvm::SmallVector<int, 64> sources;
     for (unsigned element = 0; element < lanes() * length; ++element) sources.push_back(element % length);
     return CreateShuffleVector(scalar, sources);
@@ -104,7 +102,7 @@ llvm::Value* VectorBuilder::RepeatEach(llvm::Value* vector, unsigned times) {
 llvm::Value* VectorBuilder::Blend(llvm::Value* mask, llvm::Value* if_set, llvm::Value* if_clear) {
   if (!if_set->getType()->isStructTy()) {
     if (mask->getType()->isVectorTy())
-      mask = RepeatEach(mask, ElementsPerLane(if_set->getType()) / ElementsPerLane(mask->getType()));
+      mask = RepeatEach(mask, ElementCount(if_set->getType()) / ElementCount(mask->getType()));
     return CreateSelect(mask, if_set, if_clear);
   }
   return MapFields(if_set->getType(), [&](unsigned field) {
@@ -114,7 +112,7 @@ llvm::Value* VectorBuilder::Blend(llvm::Value* mask, llvm::Value* if_set, llvm::
 
 llvm::Value* VectorBuilder::ExtractLane(llvm::Value* vector, llvm::Value* lane, llvm::Type* scalar_type) {
   if (scalar_type->isVectorTy()) {
-    const unsigned length = ElementsPerLane(scalar_type);
+    const unsigned length = ElementCount(scalar_type);
     llvm::Value* first = CreateMul(lane, llvm::ConstantInt::get(lane->getType(), length));
     llvm::Value* result = llvm::PoisonValue::get(scalar_type);
     for (unsigned element = 0; element < length; ++element) {

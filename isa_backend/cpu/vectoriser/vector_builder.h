@@ -49,7 +49,6 @@ class VectorBuilder : public llvm::IRBuilder<> {
   llvm::Value* All(llvm::Value* mask) { return CreateIsNull(CreateNot(Bits(mask))); }
   llvm::Constant* FullMask() { return llvm::ConstantInt::getTrue(Widen(getInt1Ty())); }
 
-  static unsigned ElementsPerLane(const llvm::Type* scalar_type);
   // A vector type becomes a longer one, in which each lane's elements stay together. An aggregate becomes an aggregate
   // of vectors, and a pointer becomes a vector of integers: instcombine breaks the IR when it compares or subtracts
   // vectors of pointers that derive from a scalar one.

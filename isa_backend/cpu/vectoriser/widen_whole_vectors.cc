@@ -2,14 +2,16 @@
 
 #include "isa_backend/cpu/vectoriser/permute.h"
 #include "isa_backend/cpu/vectoriser/scattered_access.h"
+#include "isa_backend/transforms/scalarise.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace heddle::cpu {
 namespace {
 
 using llvm::Value;
+using transforms::ElementCount;
 
-int Length(const Value* value) { return VectorBuilder::ElementsPerLane(value->getType()); }
+int Length(const Value* value) { return ElementCount(value->getType()); }
 
 int LiteralIndex(const llvm::Instruction& instruction) {
   const auto* index = llvm::cast<llvm::ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
@@ -35,8 +37,7 @@ Values AccessTogether(VectorBuilder& builder, llvm::Type* type, Value* address, 
 
 Values AccessEachLane(VectorBuilder& builder, llvm::Type* type, const Values& addresses, Value* stored) {
   if (stored) {
-    for (const auto [piece, address] :
-         llvm::zip_equal(Split(builder, stored, VectorBuilder::ElementsPerLane(type)), addresses)) {
+    for (const auto [piece, address] : llvm::zip_equal(Split(builder, stored, ElementCount(type)), addresses)) {
       builder.CreateAlignedStore(piece, address, llvm::Align());
     }
     return {};
