@@ -24,8 +24,13 @@ bool DrawsNothing(std::span<const uint32_t> command) {
 absl::Status CommandStreamer::Run(const AddressSpace& memory, uint64_t address) {
   memory_ = &memory;
   caller_.reset();
-  for (next_ = address; next_;) {
+  next_ = address;
+  for (uint64_t commands = 0; next_; ++commands) {
     address = *next_;
+    if (commands == options_.HangAfter()) {
+      return absl::DeadlineExceededError(absl::StrFormat(
+          "command at %#x: the batch has not ended after %d million commands", address, options_.hang_after_millions));
+    }
     ASSIGN_OR_RETURN(command_, memory.Dwords("the batch", address, 1));
     ASSIGN_OR_RETURN(command_, memory.Dwords("a command", address, hw::Header::DwordsOf(command_[0])));
     if (DrawsNothing(command_)) {

@@ -170,6 +170,12 @@ TEST(RefusalTest, BadBatches) {
   }
 }
 
+TEST(RefusalTest, ABatchThatJumpsToItself) {
+  TestGpu gpu("skl", {.hang_after_millions = 1});
+  gpu.extra_commands = {0x18800101, 0x2000c0, 0};
+  EXPECT_THAT(Refusal(gpu, "nop"), HasSubstr("at 0x2000c0: the batch has not ended after 1 million commands"));
+}
+
 TEST(RefusalTest, BadSubmissionsLeaveTheContextAlive) {
   using Objects = std::span<drm_i915_gem_exec_object2>;
   const std::pair<void (*)(drm_i915_gem_execbuffer2&, Objects), int> kCases[] = {

@@ -76,7 +76,6 @@ void GroupRunner::Start(const GroupId& group, uint32_t index) {
 
   thread.active = DispatchMask(index);
   registers.Get<uint32_t>(kControlAt) = static_cast<uint32_t>(descriptor.rounding) << kRoundingShift |
-
                                         (descriptor.alternate_float_mode ? kAlternateFloatMode : 0) |
                                         (descriptor.single_program_flow ? kSingleProgramFlow : 0);
   registers.Get<std::array<uint32_t, 4>>(kStateAt) = {0, 0, thread.active, thread.active};
@@ -125,7 +124,7 @@ absl::Status GroupRunner::Run(const GroupId& group, const std::atomic<bool>& can
       const uint64_t before = threads[index].instructions;
       Resume(group, index);
       instructions += threads[index].instructions - before;
-      if (instructions >= options_.hang_after_millions * uint64_t{1'000'000}) {
+      if (instructions >= options_.HangAfter()) {
         threads[index].Fail(absl::StrFormat("the work-group has not ended after %d million instructions",
                                             options_.hang_after_millions));
       }
