@@ -64,6 +64,13 @@ TEST(ToolTest, ExplainsBadCommandLines) {
   }
 }
 
+TEST(ToolTest, HelpMayFollowOtherOptionsButNotTheProgram) {
+  const ShellResult result = Sim("--device=skl --help");
+  EXPECT_EQ(result.exit_code, 0);
+  EXPECT_THAT(result.output, HasSubstr("usage: heddle-sim"));
+  EXPECT_EQ(Sim("--device=skl echo x --help").output, "x --help\n");
+}
+
 TEST(ToolTest, AppendsStatisticsWithAndWithoutExecution) {
   const std::string stats = testing::TempDir() + "/stats.json", options = "--device=skl --stats=" + stats;
   const std::string command = KernelCommand("x[0] = 7");
