@@ -174,7 +174,7 @@ void TransferDescriptors(Transfer& io, const SendLayout& fields, Message& messag
 }
 
 void TransferSend(Transfer& io, const Layout& layout, Instruction& instruction) {
-  const SendLayout& fields = instruction.opcode >= Opcode::kSends ? layout.split_send : layout.send;
+  const SendLayout& fields = IsSplitSend(instruction.opcode) ? layout.split_send : layout.send;
   TransferPayload(io, layout, fields.operands.destination, instruction.destination);
   for (int i = 0; i < 2; ++i) TransferPayload(io, layout, fields.operands.sources[i], instruction.sources[i]);
   TransferNamed(io, "shared function", fields.function, instruction.message.function);

@@ -20,7 +20,7 @@ class LineParser {
   absl::StatusOr<ParsedLine> Run() {
     Prefix();
     const Form form = Mnemonic();
-    if (form > Form::kSync && instruction_.opcode != Opcode::kJmpi) Channels();
+    if (HasChannels(instruction_.opcode)) Channels();
     switch (form) {
       case Form::kBare:
         break;
@@ -93,7 +93,8 @@ class LineParser {
     const std::string_view digits = LookWord();
     const std::optional<uint64_t> magnitude = ParseImmediate(Type::kUD, digits);
     const int64_t value = static_cast<int64_t>(magnitude.value_or(0)) * (negative ? -1 : 1);
-    magnitude&& value == static_cast<T>(value) ? Expect(digits) : Fail("a number in range");
+    const bool fits = magnitude && value == static_cast<T>(value);
+    fits ? Expect(digits) : Fail("a number in range");
     return static_cast<T>(value);
   }
 
@@ -232,7 +233,7 @@ class LineParser {
 
   void Arithmetic() {
     if (!Peek().starts_with("(sat)") && Accept("(")) {
-      const bool is_early_out = instruction_.opcode == Opcode::kMath && IsMacro(instruction_) && Accept("eo");
+      const bool is_early_out = HasEarlyOut(instruction_) && Accept("eo");
       if (!is_early_out) instruction_.condition = Named<Condition>("a condition", LookWord());
       Expect(")");
       Flag();
@@ -259,7 +260,7 @@ class LineParser {
     const bool is_modern = generation_.has_software_scoreboard;
     Payload(instruction_.destination);
     Payload(instruction_.sources[0]);
-    if (is_modern || instruction_.opcode >= Opcode::kSends) Payload(instruction_.sources[1]);
+    if (is_modern || IsSplitSend(instruction_.opcode)) Payload(instruction_.sources[1]);
 
     Message& message = instruction_.message;
     message.extended_descriptor_in_register = Accept("a0.");

@@ -158,8 +158,9 @@ void LayOut(const hw::Generation& generation, Request& request, auto& field) {
       break;
     case kScratchBlock:
       field.Number(request.scratch_register, 0, 12);
-      field.Choice(request.block_bytes, 12,
-                   generation.id < kGen8 ? Meanings{32, 64, kReserved, 128} : Meanings{32, 64, 128, 256});
+      field.Choice(
+          request.block_bytes, 12,
+          generation.max_scratch_block_registers < 8 ? Meanings{32, 64, kReserved, 128} : Meanings{32, 64, 128, 256});
       return;
     case kTyped:
       field.Number(request.disabled_components, 8, 4);
@@ -236,7 +237,7 @@ absl::Status Check(const hw::Generation& generation, const Request& request) {
   if (request.first_payload_registers == 0 || !HasRightLengths(request)) {
     return absl::InvalidArgumentError("the lengths of payload and response do not suit the message");
   }
-  if (request.a64 && request.surface != kStatelessSurface && request.surface != kIncoherentStatelessSurface) {
+  if (request.a64 && !request.IsStateless()) {
     return absl::InvalidArgumentError("a message with 64-bit addresses names a surface");
   }
   return absl::OkStatus();

@@ -21,7 +21,7 @@ enum class Operation : uint8_t {
   kUntyped,         // Up to four consecutive dwords at each lane's address, a plane for each.
   kScatteredBytes,  // `elements` bytes at each lane's address, which need not be aligned, in the low bytes of a dword.
   kScattered,       // `elements` dwords or qwords at each lane's address, a plane for each.
-  // With 32-bit addresses, one dword at an address that counts in 4s.
+                    // With 32-bit addresses, one dword at an address that counts in 4s.
   kAtomic,
   kBlock,           // Consecutive bytes at an address in the header, a multiple of 16. A 32-bit one counts in 16s.
   kUnalignedBlock,  // The same at a multiple of 4, in bytes.
@@ -71,6 +71,7 @@ struct Request {
   bool has_level = false;  // A load needs it, unless the generation has_level_zero_sampling.
 
   uint32_t PayloadRegisters() const { return first_payload_registers + second_payload_registers; }
+  bool IsStateless() const { return surface == kStatelessSurface || surface == kIncoherentStatelessSurface; }
   bool operator==(const Request&) const = default;
 };
 

@@ -114,8 +114,10 @@ uint32_t SourceCount(const Instruction& instruction) {
   }
 }
 
-bool IsMacro(const Instruction& instruction) {
-  return instruction.opcode == kMadm || (instruction.opcode == kMath && instruction.math >= MathFunction::kInvm);
+bool IsMacro(const Instruction& instruction) { return instruction.opcode == kMadm || HasEarlyOut(instruction); }
+
+bool HasEarlyOut(const Instruction& instruction) {
+  return instruction.opcode == kMath && instruction.math >= MathFunction::kInvm;
 }
 
 Instruction MoveOf(Instruction smov) {
@@ -125,6 +127,8 @@ Instruction MoveOf(Instruction smov) {
 }
 
 bool IsOutOfOrder(Opcode opcode) { return opcode == kMath || Describe(opcode).form == Form::kSend; }
+
+bool IsSplitSend(Opcode opcode) { return opcode == kSends || opcode == kSendsc; }
 
 bool MayJumpIndirectly(Opcode opcode) {
   return opcode == kJmpi || opcode == kBrd || opcode == kBrc || opcode == kCall || opcode == kCalla;

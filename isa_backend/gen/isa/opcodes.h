@@ -51,12 +51,19 @@ const OpcodeInfo& Describe(Opcode opcode);
 bool IsArithmetic(Opcode opcode);
 // Of an arithmetic instruction; zero for any other.
 uint32_t SourceCount(const Instruction& instruction);
+inline std::span<const Operand> SourcesOf(const Instruction& instruction) {
+  return std::span(instruction.sources).first(SourceCount(instruction));
+}
 // Whether its operands name macro registers in place of regions.
 bool IsMacro(const Instruction& instruction);
+// Whether it is invm or rsqtm, whose flag tells the channels that need no further steps.
+bool HasEarlyOut(const Instruction& instruction);
 // smov is this, in the channels whose bits its immediate has.
 Instruction MoveOf(Instruction smov);
 // Whether a Gen12 EU completes it out of order, under a scoreboard token.
 bool IsOutOfOrder(Opcode opcode);
+// Whether it is sends or sendsc, the forms with two payloads before Gen12.
+bool IsSplitSend(Opcode opcode);
 // Whether it may take its target from sources[0].
 bool MayJumpIndirectly(Opcode opcode);
 

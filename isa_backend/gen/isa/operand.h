@@ -100,6 +100,8 @@ struct Operand {
   bool operator==(const Operand&) const = default;
 };
 
+constexpr bool IsModified(const Operand& operand) { return operand.negate || operand.absolute; }
+
 constexpr Operand GeneralRegister(uint8_t number, uint8_t byte, Type type, Region region) {
   return {.file = File::kGeneral, .type = type, .number = number, .byte = byte, .region = region};
 }

@@ -62,7 +62,7 @@ std::string SourceText(const Instruction& instruction, int index) {
 }
 
 void AddArithmetic(const Instruction& instruction, Tokens& tokens) {
-  if (instruction.opcode == Opcode::kMath && IsMacro(instruction)) {
+  if (HasEarlyOut(instruction)) {
     tokens.push_back("(eo)" + FlagText(instruction));
   } else if (instruction.condition != Condition::kNone) {
     tokens.push_back(StrFormat("(%s)%s", Name(instruction.condition), FlagText(instruction)));
@@ -78,7 +78,7 @@ void AddArithmetic(const Instruction& instruction, Tokens& tokens) {
 
 void AddSend(const hw::Generation& generation, const Instruction& instruction, Tokens& tokens) {
   const bool is_modern = generation.has_software_scoreboard;
-  const bool is_split = instruction.opcode >= Opcode::kSends;
+  const bool is_split = IsSplitSend(instruction.opcode);
   const auto payload = [&](const Operand& operand, bool with_type) {
     return RegisterName(operand) + (with_type && !is_modern ? ":" + Name(operand.type) : "");
   };
@@ -158,7 +158,7 @@ std::string PrintWith(const hw::Generation& generation, const Instruction& instr
   Tokens tokens;
   AddPrefix(instruction, tokens);
   tokens.push_back(Mnemonic(generation, instruction));
-  if (form > Form::kSync && instruction.opcode != Opcode::kJmpi) {
+  if (HasChannels(instruction.opcode)) {
     tokens.push_back(StrFormat("(%d|M%d)", instruction.execution_size, instruction.channel_offset));
   }
   switch (form) {

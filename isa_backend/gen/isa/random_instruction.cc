@@ -71,10 +71,9 @@ class Generator {
     if (instruction.opcode == Opcode::kMath && generation_.id < hw::GenerationId::kGen8) {
       for (Operand& source : instruction.sources) source.negate = source.absolute = false;
     }
-    const bool has_early_out = instruction.opcode == Opcode::kMath && IsMacro(instruction);
     if (instruction.predicate != Predicate::kNone) return;
     instruction.invert_predicate = false;
-    if (instruction.condition == Condition::kNone && !has_early_out) instruction.flag = 0;
+    if (instruction.condition == Condition::kNone && !HasEarlyOut(instruction)) instruction.flag = 0;
   }
 
   Instruction Propose(Opcode opcode) {
@@ -101,8 +100,7 @@ class Generator {
   }
 
   void Controls(Instruction& instruction) {
-    const bool has_channels = Describe(instruction.opcode).form > Form::kSync && instruction.opcode != Opcode::kJmpi;
-    if (has_channels) {
+    if (HasChannels(instruction.opcode)) {
       instruction.execution_size = PowerOfTwo(5);
       instruction.channel_offset = Below(8) * 4 / instruction.execution_size * instruction.execution_size;
     }
@@ -189,7 +187,7 @@ class Generator {
 
   void Send(Instruction& instruction) {
     const bool is_modern = generation_.has_software_scoreboard;
-    const bool is_split = is_modern || instruction.opcode >= Opcode::kSends;
+    const bool is_split = is_modern || IsSplitSend(instruction.opcode);
     instruction.destination = Payload();
     instruction.sources[0] = Payload();
     if (is_split) instruction.sources[1] = Payload();

@@ -25,7 +25,7 @@ bool IsMixedFloat(const Instruction& instruction) {
 
 bool IsRawMove(const Instruction& instruction) {
   const Operand& source = instruction.sources[0];
-  return instruction.opcode == Opcode::kMov && !instruction.saturate && !source.negate && !source.absolute &&
+  return instruction.opcode == Opcode::kMov && !instruction.saturate && !IsModified(source) &&
          SizeOf(source.type) == SizeOf(instruction.destination.type) &&
          IsFloat(source.type) == IsFloat(instruction.destination.type);
 }
@@ -217,8 +217,7 @@ BrokenRule CheckMixedFloat(const Instruction& instruction) {
 }
 
 BrokenRule CheckAligned64BitRegions(const Instruction& instruction) {
-  const auto is_wide = [](const Operand& operand) { return SizeOf(operand.type) == 8; };
-  if (SourceCount(instruction) == 3 || !(AnyOperand(instruction, is_wide) || MultipliesDwords(instruction)))
+  if (SourceCount(instruction) == 3 || !(AnyOperand(instruction, Is64Bit) || MultipliesDwords(instruction)))
     return nullptr;
   if (AnyOperand(instruction, [](const Operand& operand) {
         return operand.indirect || (IsDirectRegister(operand) && operand.file != File::kGeneral);

@@ -1,7 +1,7 @@
 // The validator's parts. Each returns the first rule that the instruction breaks, or null.
 #pragma once
 
-#include <span>
+#include <algorithm>
 
 #include "gpu_hw/generation.h"
 #include "isa_backend/gen/isa/instruction.h"
@@ -15,22 +15,17 @@ using BrokenRule = const char*;
 BrokenRule CheckTypes(const hw::Generation& generation, const Instruction& instruction);
 BrokenRule CheckRegions(const hw::Generation& generation, const Instruction& instruction);
 
-inline std::span<const Operand> SourcesOf(const Instruction& instruction) {
-  return std::span(instruction.sources).first(SourceCount(instruction));
-}
-
 template <typename Test>
 bool AnySource(const Instruction& instruction, Test test) {
-  for (const Operand& source : SourcesOf(instruction)) {
-    if (test(source)) return true;
-  }
-  return false;
+  return std::ranges::any_of(SourcesOf(instruction), test);
 }
 
 template <typename Test>
 bool AnyOperand(const Instruction& instruction, Test test) {
   return test(instruction.destination) || AnySource(instruction, test);
 }
+
+inline bool Is64Bit(const Operand& operand) { return SizeOf(operand.type) == 8; }
 
 inline bool UsesType(const Instruction& instruction, Type type) {
   return AnyOperand(instruction, [&](const Operand& operand) { return operand.type == type; });

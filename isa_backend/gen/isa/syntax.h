@@ -53,6 +53,9 @@ uint32_t SubregisterUnit(const Operand& operand);
 // Atomic and Switch share a field, and this is its third value.
 inline constexpr std::string_view kNoPreemption = "NoPreempt";
 
+// Whether it is written with an execution size and a channel offset.
+inline bool HasChannels(Opcode opcode) { return Describe(opcode).form > Form::kSync && opcode != Opcode::kJmpi; }
+
 // Whether a branch is written with a second target.
 inline bool HasUip(const hw::Generation& generation, Opcode opcode) {
   return Describe(opcode).form == Form::kFork && (opcode != Opcode::kElse || generation.id >= hw::GenerationId::kGen8);

@@ -8,8 +8,6 @@ namespace {
 bool IsFloatOperand(const Operand& operand) { return IsFloat(operand.type); }
 bool IsIntegerOperand(const Operand& operand) { return !IsFloat(operand.type); }
 bool IsByte(const Operand& operand) { return SizeOf(operand.type) == 1; }
-bool Is64Bit(const Operand& operand) { return SizeOf(operand.type) == 8; }
-bool IsModified(const Operand& operand) { return operand.negate || operand.absolute; }
 bool IsImmediate(const Operand& operand) { return operand.file == File::kImmediate; }
 bool IsAccumulator(const Operand& operand) { return operand.file == File::kAccumulator; }
 bool IsNarrowRegister(const Operand& operand) { return operand.file != File::kImmediate && SizeOf(operand.type) != 4; }
@@ -134,8 +132,7 @@ BrokenRule CheckFiles(const hw::Generation& generation, const Instruction& instr
   const std::span<const Operand> sources = SourcesOf(instruction);
   if (AnySource(instruction, [](const Operand& source) { return source.file == File::kNull; }))
     return "a source is null";
-  if (AnySource(instruction,
-                [](const Operand& source) { return source.file == File::kImmediate && IsModified(source); })) {
+  if (AnySource(instruction, [](const Operand& source) { return IsImmediate(source) && IsModified(source); })) {
     return "an immediate takes no modifiers";
   }
   if (sources.size() == 2 && sources[1].file < File::kGeneral &&
@@ -143,10 +140,8 @@ BrokenRule CheckFiles(const hw::Generation& generation, const Instruction& instr
     return "this architecture register must be the first source";
   }
   if (sources.size() == 3) {
-    if (sources[0].file == File::kImmediate && sources[2].file == File::kImmediate)
-      return "only one source may be an immediate";
-    if (AnySource(instruction,
-                  [](const Operand& source) { return source.file == File::kImmediate && SizeOf(source.type) != 2; })) {
+    if (IsImmediate(sources[0]) && IsImmediate(sources[2])) return "only one source may be an immediate";
+    if (AnySource(instruction, [](const Operand& source) { return IsImmediate(source) && SizeOf(source.type) != 2; })) {
       return "the immediate of a three-source instruction has 16 bits";
     }
     if (IsAccumulator(sources[2])) return "the third source cannot be an accumulator";

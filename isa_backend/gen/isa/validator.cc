@@ -41,7 +41,7 @@ BrokenRule CheckSend(const Instruction& instruction) {
   if (std::max({payload.end, extra.end, response.end}) > hw::kRegisterCount)
     return "a payload or the response lies past r127";
   if (payload.Overlaps(extra)) return "the two payloads must not overlap";
-  if (instruction.opcode < Opcode::kSends && response.end == hw::kRegisterCount && response.Overlaps(payload)) {
+  if (!IsSplitSend(instruction.opcode) && response.end == hw::kRegisterCount && response.Overlaps(payload)) {
     return "a response that overlaps its payload must not include r127";
   }
   if (!message.end_of_thread) return nullptr;
@@ -73,24 +73,24 @@ BrokenRule CheckControls(const Instruction& instruction) {
   return sets_token && !IsOutOfOrder(instruction.opcode) ? "only send and math set a token" : nullptr;
 }
 
+BrokenRule CheckArithmetic(const hw::Generation& generation, const Instruction& instruction) {
+  const BrokenRule rule = CheckTypes(generation, instruction);
+  return rule ? rule : CheckRegions(generation, instruction);
+}
+
 BrokenRule CheckScatteredMove(const hw::Generation& generation, const Instruction& instruction) {
   const auto& [value, mask, unused] = instruction.sources;
   if (mask.file != File::kImmediate || (mask.type != Type::kUW && mask.type != Type::kUD))
     return "smov takes an unsigned immediate mask";
-  if (instruction.saturate || instruction.condition != Condition::kNone || value.negate || value.absolute)
-    return "smov only moves";
-  const BrokenRule rule = CheckTypes(generation, MoveOf(instruction));
-  return rule ? rule : CheckRegions(generation, MoveOf(instruction));
+  if (instruction.saturate || instruction.condition != Condition::kNone || IsModified(value)) return "smov only moves";
+  return CheckArithmetic(generation, MoveOf(instruction));
 }
 
 BrokenRule Check(const hw::Generation& generation, const Instruction& instruction) {
   if (instruction.opcode == Opcode::kIllegal) return "the opcode is illegal";
   if (const BrokenRule rule = CheckControls(instruction)) return rule;
   if (instruction.opcode == Opcode::kSmov) return CheckScatteredMove(generation, instruction);
-  if (IsArithmetic(instruction.opcode)) {
-    const BrokenRule rule = CheckTypes(generation, instruction);
-    return rule ? rule : CheckRegions(generation, instruction);
-  }
+  if (IsArithmetic(instruction.opcode)) return CheckArithmetic(generation, instruction);
   switch (Describe(instruction.opcode).form) {
     case Form::kSend:
       return CheckSend(instruction);

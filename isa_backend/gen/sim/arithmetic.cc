@@ -233,7 +233,7 @@ class Arithmetic final : public Action {
   }
 
   absl::Status AddSources(const hw::Generation& generation) {
-    for (const Operand& operand : std::span(instruction_.sources).first(SourceCount(instruction_))) {
+    for (const Operand& operand : SourcesOf(instruction_)) {
       RETURN_IF_ERROR(AddSource(generation, operand));
     }
     if (instruction_.opcode != Opcode::kMac && instruction_.opcode != Opcode::kMach) return absl::OkStatus();
@@ -293,8 +293,6 @@ class Arithmetic final : public Action {
   Instruction instruction_;
 };
 
-bool IsModified(const Operand& operand) { return operand.negate || operand.absolute; }
-
 // Moves and selections within one float type copy the bits, whatever the denormal mode.
 Instruction WithRawCopiesAsIntegers(Instruction instruction) {
   const Type type = instruction.destination.type;
@@ -330,9 +328,9 @@ class HalfConversion final : public Action {
 };
 
 // Picks the narrowest lane that gives the hardware's result.
-ActionOr CompileForIntegers(const hw::Generation& generation, const Instruction& instruction,
-                            std::span<const Operand> sources) {
+ActionOr CompileForIntegers(const hw::Generation& generation, const Instruction& instruction) {
   using enum Opcode;
+  const std::span sources = SourcesOf(instruction);
   const auto is_one_of = [&](auto... opcodes) { return ((instruction.opcode == opcodes) || ...); };
   const Operand& destination = instruction.destination;
   const bool wide_source = std::ranges::any_of(sources, [](const Operand& s) { return SizeOf(s.type) == 8; });
@@ -359,7 +357,7 @@ ActionOr CompileArithmetic(const hw::Generation& generation, const Instruction& 
   if (original.opcode == Opcode::kF32To16 || original.opcode == Opcode::kF16To32)
     return HalfConversion::Create(generation, original);
   const Instruction instruction = WithRawCopiesAsIntegers(original);
-  const std::span sources = std::span(instruction.sources).first(SourceCount(instruction));
+  const std::span sources = SourcesOf(instruction);
   const bool tests = instruction.opcode == Opcode::kCmp || instruction.opcode == Opcode::kCsel ||
                      (instruction.condition != Condition::kNone && instruction.math == MathFunction::kNone);
   if (tests && !ComparerOf<float>(instruction.condition)) {
@@ -369,8 +367,7 @@ ActionOr CompileArithmetic(const hw::Generation& generation, const Instruction& 
   const auto count = [&](auto test) {
     return static_cast<size_t>(std::ranges::count_if(sources, test, &Operand::type));
   };
-  if (count(IsFloat) == 0) return CompileForIntegers(generation, instruction, sources);
-  if (count(IsFloat) < sources.size()) return absl::InvalidArgumentError("sources mix integers and floats");
+  if (count(IsFloat) == 0) return CompileForIntegers(generation, instruction);
   // Halves are computed in doubles, so that a multiply-add rounds once.
   if (count([](Type type) { return type == Type::kDF; }) > 0 ||
       count([](Type type) { return type == Type::kHF; }) == sources.size()) {

@@ -12,10 +12,6 @@
 namespace heddle::gen::sim {
 namespace {
 
-bool IsStateless(const Request& request) {
-  return request.surface == kStatelessSurface || request.surface == kIncoherentStatelessSurface;
-}
-
 bool IsScattered(const Request& request) {
   return request.operation == Operation::kScatteredBytes || request.operation == Operation::kScattered;
 }
@@ -29,7 +25,7 @@ class Lanes {
         enabled_(exchange.lanes),
         unit_(exchange.request.operation == Operation::kScattered ? 4 : 1) {
     if (exchange.header == nullptr) return;
-    if (IsStateless(exchange.request)) base_ = exchange.header[kScratchDword] & kScratchOffsetMask;
+    if (exchange.request.IsStateless()) base_ = exchange.header[kScratchDword] & kScratchOffsetMask;
     if (IsScattered(exchange.request)) {
       base_ += exchange.header[2] * unit_;
     } else {
@@ -53,7 +49,7 @@ class Lanes {
 Surface* SurfaceForLanes(const Exchange& exchange) {
   const Request& request = exchange.request;
   const bool is_gen7 = exchange.thread.shared->launch.generation().id < hw::GenerationId::kGen8;
-  if (is_gen7 && IsStateless(request) && (!IsScattered(request) || !request.header)) {
+  if (is_gen7 && request.IsStateless() && (!IsScattered(request) || !request.header)) {
     exchange.thread.Fail("on Gen7 only scattered messages with a header may be stateless");
     return nullptr;
   }
@@ -150,7 +146,8 @@ uint64_t BlockOffset(const Exchange& exchange) {
   if (request.a64) return uint64_t{header[1]} << 32 | header[0];
   const uint64_t scratch = header[kScratchDword] & kScratchOffsetMask;
   if (request.operation == Operation::kScratchBlock) return scratch + request.scratch_register * kRegisterBytes;
-  return (IsStateless(request) ? scratch : 0) + uint64_t{header[2]} * (request.operation == Operation::kBlock ? 16 : 1);
+  return (request.IsStateless() ? scratch : 0) +
+         uint64_t{header[2]} * (request.operation == Operation::kBlock ? 16 : 1);
 }
 
 }  // namespace

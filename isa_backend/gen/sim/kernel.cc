@@ -43,8 +43,7 @@ bool SelectsItself(const Instruction& instruction) {
   const Operand& to = instruction.destination;
   return instruction.opcode == Opcode::kCsel && std::ranges::all_of(instruction.sources, [&](const Operand& from) {
            return from.file == to.file && from.number == to.number && from.byte == to.byte && from.type == to.type &&
-                  !from.negate && !from.absolute &&
-                  from.region.Stride(instruction.execution_size) == to.region.horizontal;
+                  !IsModified(from) && from.region.Stride(instruction.execution_size) == to.region.horizontal;
          });
 }
 

@@ -97,7 +97,8 @@ std::optional<std::string> ScoreboardChecker::FindPipelineHazard(const Accesses&
         !in_order && ((earlier.read_registers | earlier.written_registers) & accesses.written_registers) != 0 &&
         Touches(earlier, accesses.destination);
     if (read_early || written_early) {
-      return absl::StrFormat("missing scoreboard wait: needs @%d", std::min<uint64_t>(before - number, 7));
+      return absl::StrFormat("missing scoreboard wait: needs @%d",
+                             std::min<uint64_t>(before - number, Scoreboard::kMaxDistance));
     }
   }
   return std::nullopt;

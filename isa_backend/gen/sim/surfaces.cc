@@ -12,9 +12,8 @@ constexpr uint64_t kUnbounded = ~uint64_t{0};
 
 CompressionState::Access AccessOf(const Surface& surface, const Request& request) {
   using enum CompressionState::Access;
-  const bool is_atomic = request.operation == Operation::kAtomic;
-  if (surface.is_compressed) return request.write || is_atomic ? kCompressedWrite : kCompressedRead;
-  return request.write && !is_atomic ? kPlainWrite : kOther;
+  if (surface.is_compressed) return request.write ? kCompressedWrite : kCompressedRead;
+  return request.write && request.operation != Operation::kAtomic ? kPlainWrite : kOther;
 }
 
 }  // namespace
@@ -78,10 +77,7 @@ Surface* Surfaces::LocalMemoryOf(Thread& thread, const Request& request) {
 Surface* Surfaces::BufferOf(Thread& thread, const Request& request) {
   if (request.a64) return &flat_;
   if (request.surface == kLocalMemorySurface) return LocalMemoryOf(thread, request);
-  if (request.operation == Operation::kScratchBlock || request.surface == kStatelessSurface ||
-      request.surface == kIncoherentStatelessSurface) {
-    return &general_heap_;
-  }
+  if (request.operation == Operation::kScratchBlock || request.IsStateless()) return &general_heap_;
   Surface* surface = Find(thread, request.surface);
   if (surface != nullptr) surface->access = AccessOf(*surface, request);
   if (surface == nullptr || !surface->image) return surface;
