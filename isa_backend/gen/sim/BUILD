@@ -31,9 +31,9 @@ cc_library(
         "scoreboard.cc",
     ],
     hdrs = [
+        "action.h",
         "registers.h",
         "scoreboard.h",
-        "step.h",
         "thread.h",
     ],
     copts = AS_HARDWARE,

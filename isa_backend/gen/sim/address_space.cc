@@ -7,24 +7,24 @@
 
 namespace heddle::gen::sim {
 
-absl::StatusOr<AddressSpace> AddressSpace::Create(std::vector<Placement> extents) {
-  std::ranges::sort(extents, {}, &Placement::address);
+absl::StatusOr<AddressSpace> AddressSpace::Create(std::vector<Placement> placements) {
+  std::ranges::sort(placements, {}, &Placement::address);
   const auto clash = std::ranges::adjacent_find(
-      extents, [](const Placement& low, const Placement& high) { return high.address - low.address < low.bytes; });
-  if (clash != extents.end()) {
+      placements, [](const Placement& low, const Placement& high) { return high.address - low.address < low.bytes; });
+  if (clash != placements.end()) {
     return absl::InvalidArgumentError(absl::StrFormat("two objects overlap at %#x", clash[1].address));
   }
-  return AddressSpace(std::move(extents));
+  return AddressSpace(std::move(placements));
 }
 
 const Placement* AddressSpace::Find(uint64_t address, uint64_t bytes) const {
-  const auto after = std::ranges::upper_bound(extents_, address, {}, &Placement::address);
-  return after != extents_.begin() && after[-1].Contains(address, bytes) ? &after[-1] : nullptr;
+  const auto after = std::ranges::upper_bound(placements_, address, {}, &Placement::address);
+  return after != placements_.begin() && after[-1].Contains(address, bytes) ? &after[-1] : nullptr;
 }
 
 absl::StatusOr<std::span<std::byte>> AddressSpace::Bytes(std::string_view what, uint64_t address,
                                                          uint64_t bytes) const {
-  if (const Placement* extent = Find(address, bytes)) return std::span(extent->At(address), bytes);
+  if (const Placement* placement = Find(address, bytes)) return std::span(placement->At(address), bytes);
   return absl::OutOfRangeError(absl::StrFormat("unmapped address %#x (%s, %d bytes)", address, what, bytes));
 }
 

@@ -29,10 +29,10 @@ struct Placement {
 // The objects of one submission. Nothing else is mapped, as the kernel need keep nothing else resident.
 class AddressSpace {
  public:
-  // Fails if two extents overlap.
-  static absl::StatusOr<AddressSpace> Create(std::vector<Placement> extents);
+  // Fails if two placements overlap.
+  static absl::StatusOr<AddressSpace> Create(std::vector<Placement> placements);
 
-  // Null unless one extent holds the whole range.
+  // Null unless one placement holds the whole range.
   const Placement* Find(uint64_t address, uint64_t bytes) const;
 
   // `what` names the range in the error.
@@ -40,9 +40,9 @@ class AddressSpace {
   absl::StatusOr<std::span<uint32_t>> Dwords(std::string_view what, uint64_t address, uint64_t count) const;
 
  private:
-  explicit AddressSpace(std::vector<Placement> extents) : extents_(std::move(extents)) {}
+  explicit AddressSpace(std::vector<Placement> placements) : placements_(std::move(placements)) {}
 
-  std::vector<Placement> extents_;  // By address.
+  std::vector<Placement> placements_;  // By address.
 };
 
 }  // namespace heddle::gen::sim

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "isa_backend/gen/isa/opcodes.h"
+#include "isa_backend/gen/sim/action.h"
 #include "isa_backend/gen/sim/conversions.h"
 #include "isa_backend/gen/sim/operand_access.h"
 #include "isa_backend/gen/sim/operations.h"
-#include "isa_backend/gen/sim/step.h"
 #include "platform/base/status_macros.h"
 #include "platform/os/float_environment.h"
 

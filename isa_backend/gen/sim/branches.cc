@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "absl/strings/str_format.h"
+#include "isa_backend/gen/sim/action.h"
 #include "isa_backend/gen/sim/kernel.h"
-#include "isa_backend/gen/sim/step.h"
 #include "platform/base/status_macros.h"
 
 namespace heddle::gen::sim {

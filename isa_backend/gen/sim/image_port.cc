@@ -38,7 +38,11 @@ void AccessTexels(const Exchange& exchange) {
     Texel texel = memory ? image.Decode(memory) : image.KeepPresentChannels({});
     uint32_t* value = data + lane;
     ForEachChannel(~request.disabled_components & 0xf, [&](uint32_t component) {
-      request.write ? texel[component] = *value : * value = texel[component];
+      if (request.write) {
+        texel[component] = *value;
+      } else {
+        *value = texel[component];
+      }
       value += kRegisterDwords;
     });
     if (request.write && memory) image.Encode(texel, memory);
@@ -69,7 +73,11 @@ void AccessMediaBlock(const Exchange& exchange) {
       std::byte* texel = LocateTexel(exchange, *surface, {along(x, 0), along(y, 1), 0});
       if (texel == nullptr) continue;
       std::byte &in_memory = texel[(left + column) & (texel_bytes - 1)], &in_block = block[row * row_bytes + column];
-      request.write ? in_memory = in_block : in_block = in_memory;
+      if (request.write) {
+        in_memory = in_block;
+      } else {
+        in_block = in_memory;
+      }
     }
   }
   exchange.surfaces().CountTraffic(*surface, request.write, width * height);

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "gpu_hw/generation.h"
 #include "isa_backend/gen/isa/instruction.h"
-#include "isa_backend/gen/sim/step.h"
+#include "isa_backend/gen/sim/action.h"
 
 namespace heddle::gen::sim {
 

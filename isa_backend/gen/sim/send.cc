@@ -3,8 +3,8 @@
 #include <atomic>
 #include <cstring>
 
+#include "isa_backend/gen/sim/action.h"
 #include "isa_backend/gen/sim/shared_functions.h"
-#include "isa_backend/gen/sim/step.h"
 #include "platform/os/float_environment.h"
 
 namespace heddle::gen::sim {

@@ -71,7 +71,6 @@ class SimulatedI915 final : public drm::I915 {
       // Each starts with a handle. Objects are always idle and coherent, and tiling matters only to the aperture.
       case DRM_IOCTL_I915_GEM_WAIT: case DRM_IOCTL_I915_GEM_SET_DOMAIN: case DRM_IOCTL_I915_GEM_SET_TILING:
       case DRM_IOCTL_I915_GEM_SET_CACHING:
-        
         return objects_.Find(*static_cast<uint32_t*>(argument)) ? 0 : ENOENT;
       case DRM_IOCTL_I915_GEM_BUSY: return Answer(as, &drm_i915_gem_busy::busy, 0);
       case DRM_IOCTL_I915_GEM_MADVISE: return Answer(as, &drm_i915_gem_madvise::retained, 1);
@@ -207,8 +206,8 @@ class SimulatedI915 final : public drm::I915 {
       context.hung = true;
     }
     for (const hw::PipeControl& report : context.streamer.FindProgressReports(submission->memory, submission->batch)) {
-      if (const Placement* extent = submission->memory.Find(report.address, sizeof report.immediate)) {
-        context.withheld.push_back({extent->handle, report.address - extent->address, report.immediate});
+      if (const Placement* placement = submission->memory.Find(report.address, sizeof report.immediate)) {
+        context.withheld.push_back({placement->handle, report.address - placement->address, report.immediate});
       }
     }
     return EIO;

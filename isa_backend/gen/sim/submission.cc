@@ -33,55 +33,56 @@ uint64_t AddressLimit(const hw::Generation& generation, const Entry& entry) {
 absl::StatusOr<Placement> Find(const hw::Generation& generation, const GemObjects& objects, const Entry& entry) {
   const GemObjects::Object* object = objects.Find(entry.handle);
   if (object == nullptr) return absl::NotFoundError(absl::StrFormat("there is no object %d", entry.handle));
-  if ((entry.flags & EXEC_OBJECT_PINNED) == 0)
-    return Placement{0, object->bytes, object->data, entry.handle, object->compression.get()};
+  Placement placement = {0, object->bytes, object->data, entry.handle, object->compression.get()};
+  if ((entry.flags & EXEC_OBJECT_PINNED) == 0) return placement;
   if (entry.offset % os::kPageBytes != 0 || entry.offset != drm::CanonicalAddress(entry.offset)) {
     return Refuse(entry, "is not at the canonical address of a page");
   }
-  const uint64_t address = drm::PlainAddress(entry.offset);
-  if (address + object->bytes > AddressLimit(generation, entry)) {
+  placement.address = drm::PlainAddress(entry.offset);
+  if (placement.address + placement.bytes > AddressLimit(generation, entry)) {
     return Refuse(entry, "lies past the addresses that its flags allow");
   }
-  return Placement{address, object->bytes, object->data, entry.handle, object->compression.get()};
+  return placement;
 }
 
-absl::Status PlaceUnpinned(const hw::Generation& generation, std::span<Entry> entries, std::span<Placement> extents,
+absl::Status PlaceUnpinned(const hw::Generation& generation, std::span<Entry> entries, std::span<Placement> placements,
                            uint64_t next) {
   for (size_t i = 0; i < entries.size(); ++i) {
     if (entries[i].flags & EXEC_OBJECT_PINNED) continue;
     const auto is_in_the_way = [&](const Placement& other) {
-      return other.address != 0 && other.address < next + extents[i].bytes && next < other.address + other.bytes;
+      return other.address != 0 && other.address < next + placements[i].bytes && next < other.address + other.bytes;
     };
-    for (auto other = extents.begin(); (other = std::ranges::find_if(extents, is_in_the_way)) != extents.end();) {
+    for (auto other = placements.begin();
+         (other = std::ranges::find_if(placements, is_in_the_way)) != placements.end();) {
       next = other->address + other->bytes;
     }
-    extents[i].address = next;
-    next = extents[i].address + extents[i].bytes + kGapBytes;
+    placements[i].address = next;
+    next = placements[i].address + placements[i].bytes + kGapBytes;
     if (next > AddressLimit(generation, entries[i])) {
       return absl::ResourceExhaustedError("the objects do not fit the address space together");
     }
-    entries[i].offset = extents[i].address;
+    entries[i].offset = placements[i].address;
   }
   return absl::OkStatus();
 }
 
 absl::Status Relocate(const hw::Generation& generation, const Entry& entry, const Placement& object,
-                      std::span<const Placement> extents, bool targets_are_indices) {
+                      std::span<const Placement> placements, bool targets_are_indices) {
   const size_t bytes = hw::HasWideAddresses(generation) ? sizeof(uint64_t) : sizeof(uint32_t);
   for (auto& relocation :
        std::span(reinterpret_cast<drm_i915_gem_relocation_entry*>(entry.relocs_ptr), entry.relocation_count)) {
     const size_t index =
         targets_are_indices
             ? relocation.target_handle
-            : std::ranges::find(extents, relocation.target_handle, &Placement::handle) - extents.begin();
-    if (index >= extents.size()) return absl::NotFoundError("a relocation's target is not in the submission");
-    if (relocation.presumed_offset == extents[index].address) continue;
+            : std::ranges::find(placements, relocation.target_handle, &Placement::handle) - placements.begin();
+    if (index >= placements.size()) return absl::NotFoundError("a relocation's target is not in the submission");
+    if (relocation.presumed_offset == placements[index].address) continue;
     if (relocation.offset % sizeof(uint32_t) != 0 || relocation.offset > object.bytes - bytes) {
       return Refuse(entry, "has a relocation that is misaligned or outside it");
     }
-    const uint64_t address = extents[index].address + static_cast<int32_t>(relocation.delta);
+    const uint64_t address = placements[index].address + static_cast<int32_t>(relocation.delta);
     std::memcpy(object.host + relocation.offset, &address, bytes);
-    relocation.presumed_offset = extents[index].address;
+    relocation.presumed_offset = placements[index].address;
   }
   return absl::OkStatus();
 }
@@ -98,21 +99,21 @@ absl::StatusOr<Submission> Submission::Prepare(const hw::Generation& generation,
   }
   if (request.buffer_count == 0) return absl::InvalidArgumentError("there is no batch");
   const std::span entries(reinterpret_cast<Entry*>(request.buffers_ptr), request.buffer_count);
-  std::vector<Placement> extents;
-  extents.reserve(entries.size());
+  std::vector<Placement> placements;
+  placements.reserve(entries.size());
   for (const Entry& entry : entries) {
-    ASSIGN_OR_RETURN(extents.emplace_back(), Find(generation, objects, entry));
+    ASSIGN_OR_RETURN(placements.emplace_back(), Find(generation, objects, entry));
   }
-  RETURN_IF_ERROR(PlaceUnpinned(generation, entries, extents, kFirstAddresses[number % std::size(kFirstAddresses)]));
+  RETURN_IF_ERROR(PlaceUnpinned(generation, entries, placements, kFirstAddresses[number % std::size(kFirstAddresses)]));
   for (size_t i = 0; i < entries.size(); ++i) {
-    RETURN_IF_ERROR(Relocate(generation, entries[i], extents[i], extents, request.flags & I915_EXEC_HANDLE_LUT));
+    RETURN_IF_ERROR(Relocate(generation, entries[i], placements[i], placements, request.flags & I915_EXEC_HANDLE_LUT));
   }
-  const Placement batch = request.flags & I915_EXEC_BATCH_FIRST ? extents.front() : extents.back();
+  const Placement batch = request.flags & I915_EXEC_BATCH_FIRST ? placements.front() : placements.back();
   const uint64_t start = batch.address + request.batch_start_offset;
   if ((request.batch_start_offset | request.batch_len) % 8 != 0 || !batch.Contains(start, request.batch_len)) {
     return absl::InvalidArgumentError("the batch's offset and length are not multiples of 8 within its object");
   }
-  ASSIGN_OR_RETURN(AddressSpace memory, AddressSpace::Create(std::move(extents)));
+  ASSIGN_OR_RETURN(AddressSpace memory, AddressSpace::Create(std::move(placements)));
   return Submission{std::move(memory), start};
 }
 

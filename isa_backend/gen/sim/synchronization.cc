@@ -1,6 +1,6 @@
 // nop, wait and sync.
 
-#include "isa_backend/gen/sim/step.h"
+#include "isa_backend/gen/sim/action.h"
 
 namespace heddle::gen::sim {
 namespace {
