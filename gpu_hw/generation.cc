@@ -66,7 +66,6 @@ constexpr Generation kGen75 = [] {
   generation.id = GenerationId::kGen75;
   generation.name = "Gen7.5";
   generation.l3_partition = kHaswellL3;
-
   generation.has_channel_selects = true;
   generation.workarounds = {.even_destinations = true,
                             .halves_step_registers = true,
@@ -87,7 +86,6 @@ constexpr Generation kGen8 = [] {
   generation.has_dword_multiply = true;
   generation.has_bitwise_negation = true;
   generation.has_math_immediates = true;
-  generation.has_conditional_select = true;
   generation.has_goto = true;
   generation.address_subregisters = 16;
   generation.address_bits = 48;
@@ -150,7 +148,6 @@ constexpr Generation kGen12Lp = [] {
   generation.id = GenerationId::kGen12Lp;
   generation.name = "Gen12LP";
   generation.has_float_divide = false;
-
   generation.has_accumulator_as_second_source = true;
   generation.has_software_scoreboard = true;
   generation.scoreboard_tokens = 16;

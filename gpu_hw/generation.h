@@ -1,5 +1,5 @@
-// What each generation of Intel GPU can do. Code asks for a capability by name; only the encodings and the command
-// layouts look at `id`.
+// What each generation of Intel GPU can do. Code asks for a capability by name where there is one; `id` serves the
+// encodings, the layouts and the differences that only one place has to know.
 #pragma once
 
 #include <cstdint>
@@ -62,7 +62,6 @@ struct Generation {
   bool has_float_divide = false;      // math.fdiv and math.pow.
   bool has_bitwise_negation = false;  // Of the sources of logic. Otherwise that negation is arithmetic too.
   bool has_math_immediates = false;
-  bool has_conditional_select = false;  // csel.
 
   // Instructions.
   bool has_goto = false;

@@ -98,7 +98,7 @@ cc_library(
     srcs = ["host_machine.cc"],
     hdrs = ["host_machine.h"],
     deps = [
-                ":files",
+        ":files",
         "//platform/base:arithmetic",
         "//platform/base:debug_switches",
         "//third_party:abseil",

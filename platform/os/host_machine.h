@@ -12,7 +12,7 @@ struct HostMachine {
   uint32_t clock_mhz = 0;
   uint32_t usable_cores = 1;  // Within the affinity mask and the cgroup's quota.
   uint64_t last_level_cache_bytes = 0;
-  uint64_t memory_bytes = 0;  // Within the cgroup's limit .
+  uint64_t memory_bytes = 0;  // Within the cgroup's limit.
 };
 
 HostMachine DescribeHostMachine();

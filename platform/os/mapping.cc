@@ -41,7 +41,7 @@ Mapping::~Mapping() {
 }
 
 absl::Status Mapping::Restrict(size_t bytes, Access access) {
-  const int protection = access == Access::kNone ? PROT_NONE : PROT_READ | (access == Access::kExecute ? PROT_EXEC : 0);
+  const int protection = access == Access::kNone ? PROT_NONE : PROT_READ | PROT_EXEC;
   if (mprotect(data_, bytes, protection) != 0) return absl::ErrnoToStatus(errno, "cannot protect memory");
   return absl::OkStatus();
 }

@@ -13,7 +13,7 @@ inline constexpr size_t kHugePageBytes = size_t{2} << 20;
 // Zeroed, private pages that take memory only once they are touched.
 class Mapping {
  public:
-  enum class Access { kNone, kRead, kExecute };
+  enum class Access { kNone, kExecute };
 
   static absl::StatusOr<Mapping> Create(size_t bytes);
   // In the second GiB of the address space.

@@ -7,10 +7,7 @@ cc_library(
     testonly = True,
     srcs = ["intel_tools.cc"],
     hdrs = ["intel_tools.h"],
-    visibility = [
-        "//isa_backend/gen:__subpackages__",
-        "//testing:__subpackages__",
-    ],
+    visibility = ["//testing:__subpackages__"],
     deps = [
         "//gpu_hw:generation",
         "//platform/base:status_macros",

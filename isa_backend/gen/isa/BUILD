@@ -101,12 +101,6 @@ cc_library(
         "line_parser.h",
     ],
     hdrs = ["assembler.h"],
-    visibility = [
-        "//isa_backend/gen:__subpackages__",
-        "//ocl_api/devices/gen:__pkg__",
-        "//testing:__subpackages__",
-        "//tools:__subpackages__",
-    ],
     deps = [
         ":encoder",
         ":syntax",
