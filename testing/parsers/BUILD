@@ -41,7 +41,7 @@ genrule(
 parser_fuzzer(
     name = "spirv",
     mutations = 400,
-    seeds = glob(["seeds/spirv/*"]) + [
+    more_seeds = [
         ":kernel.spv",
         "//isa_backend/spirv:sample.spv",
     ],
@@ -51,14 +51,13 @@ parser_fuzzer(
 parser_fuzzer(
     name = "options",
     mutations = 60,
-    seeds = glob(["seeds/options/*"]),
     deps = ["//isa_backend/compiler"],
 )
 
 parser_fuzzer(
     name = "container",
     mutations = 3000,
-    seeds = [
+    more_seeds = [
         "//testing/release:format1/cpu_library.bin",
         "//testing/release:format1/skl_edited.bin",
     ],
@@ -72,7 +71,6 @@ parser_fuzzer(
 parser_fuzzer(
     name = "printf",
     mutations = 3000,
-    seeds = glob(["seeds/printf/*"]),
     deps = [
         "//isa_backend/abi:printf_buffer",
         "//isa_backend/abi:printf_decoder",
@@ -82,7 +80,6 @@ parser_fuzzer(
 parser_fuzzer(
     name = "decoder",
     mutations = 300,
-    seeds = glob(["seeds/decoder/*"]),
     deps = [
         ":generations",
         "//isa_backend/gen/isa:decoder",
@@ -95,7 +92,6 @@ parser_fuzzer(
 parser_fuzzer(
     name = "assembler",
     mutations = 300,
-    seeds = glob(["seeds/assembler/*"]),
     deps = [
         ":generations",
         "//isa_backend/gen/isa:assembler",

@@ -2,8 +2,12 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 
-def parser_fuzzer(name, seeds, mutations, deps):
-    """Makes NAME_fuzzer, for libFuzzer, and NAME_test, which runs a fixed number of mutations of each seed."""
+def parser_fuzzer(name, mutations, deps, more_seeds = []):
+    """Makes NAME_fuzzer, for libFuzzer, and NAME_test, which runs a fixed number of mutations of each seed.
+
+    The seeds are the files in seeds/NAME, and `more_seeds`.
+    """
+    seeds = native.glob(["seeds/%s/*" % name]) + more_seeds
     paths = ["$(rootpath %s)" % seed for seed in seeds]
     cc_library(
         name = name,
