@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 
 package(default_visibility = ["//ocl_api:__subpackages__"])
 
@@ -25,5 +25,14 @@ cc_library(
         "//platform/base:debug_switches",
         "//platform/base:status_macros",
         "//third_party:abseil",
+    ],
+)
+
+cc_test(
+    name = "planner_test",
+    srcs = ["planner_test.cc"],
+    deps = [
+        ":planner",
+        "//third_party:gtest_main",
     ],
 )
