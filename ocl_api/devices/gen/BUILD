@@ -31,11 +31,15 @@ cc_library(
     srcs = [
         "batch.cc",
         "batch_writer.cc",
-        "batch_writer.h",
+        "launch_commands.cc",
+        "launch_commands.h",
+        "launch_state.cc",
         "loaded_kernel.cc",
     ],
     hdrs = [
         "batch.h",
+        "batch_writer.h",
+        "launch_state.h",
         "loaded_kernel.h",
     ],
     deps = [
@@ -75,8 +79,8 @@ cc_library(
     deps = [
         ":stream",
         "//isa_backend/gen/isa:decoder",
-        "//isa_backend/gen/isa:messages",
         "//isa_backend/gen/isa:instruction",
+        "//isa_backend/gen/isa:messages",
     ],
 )
 

@@ -2,17 +2,14 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "ocl_api/devices/gen/gpu.h"
+#include "ocl_api/devices/gen/launch_state.h"
 #include "ocl_api/hal/work.h"
 
 namespace heddle::intel {
-
-// Which of a launch's surfaces over compressed objects have compression on.
-enum class CompressedSurfaces : uint8_t { kNone, kAll, kFirstArgument, kSecondArgument };
 
 // The objects that a launch's pointers lead to, each once.
 std::vector<Pinned> ObjectsOf(const Gpu& gpu, const hal::Launch& launch);
@@ -23,7 +20,7 @@ class Batch {
  public:
   static absl::StatusOr<Batch> Create(Gpu& gpu);
 
-  // `scratch` has ScratchBytes for the kernel's needs. It is null if there are none.
+  // `scratch` has room for every hardware thread. It is null if the kernel needs none.
   absl::Status Record(const hal::Launch& launch, CompressedSurfaces compressed, const Pinned* scratch, bool is_timed);
   absl::Status Submit(uint32_t context);
 
@@ -43,8 +40,5 @@ class Batch {
   std::vector<drm_i915_gem_relocation_entry> kernel_relocations_;  // A copy, since i915 writes to them.
   uint32_t command_bytes_ = 0;
 };
-
-// The size of the object that gives every hardware thread this much.
-uint64_t ScratchBytes(const hw::Product& product, uint32_t bytes_per_thread);
 
 }  // namespace heddle::intel

@@ -8,20 +8,15 @@
 
 namespace heddle::intel {
 
-BatchWriter::BatchWriter(const Gpu& gpu, const Gpu::Object& object, uint32_t state_at, Relocations& relocations)
-    : gpu_(gpu),
-      generation_(*gpu.product().generation),
-      object_(object),
-      relocations_(relocations),
-      state_end_(state_at) {
+BatchWriter::BatchWriter(const Gpu& gpu, const Gpu::Object& object, Relocations& relocations)
+    : gpu_(gpu), generation_(*gpu.product().generation), object_(object), relocations_(relocations) {
   relocations_.clear();
 }
 
 uint32_t BatchWriter::Reserve(uint32_t bytes) {
-  if (state_end_ + bytes <= object_.pinned().bytes)
-    return std::exchange(state_end_, RoundUp(state_end_ + bytes, kStateAlignment));
+  if (state_end_ + bytes <= kBatchBytes) return std::exchange(state_end_, RoundUp(state_end_ + bytes, kStateAlignment));
   status_.Update(absl::ResourceExhaustedError("the kernel's arguments are too large"));
-  return object_.pinned().bytes / 2;
+  return kBatchBytes / 2;
 }
 
 uint64_t BatchWriter::Translate(uint64_t address, uint32_t offset) {

@@ -11,14 +11,32 @@
 
 namespace heddle::intel {
 
-// Fills an object with commands from its start and with state from `state_at` on, and has the addresses in both
-// relocated where objects move. The first error sticks.
+// A batch's object is also the surface, dynamic and indirect heap. A binding table must lie in a heap's first 64 KiB.
+inline constexpr uint32_t kBatchBytes = 64 << 10;
+// The commands come first, and then these.
+inline constexpr uint32_t kReportAt = 0x400;
+inline constexpr uint32_t kBorderColourAt = 0x600;  // It stays zero. Haswell wants it at a multiple of 512 bytes.
+inline constexpr uint32_t kStateAt = 0x680;
+
+// What the GPU writes back.
+struct Report {
+  uint64_t done;
+  uint64_t start_ticks;
+  uint64_t end_ticks;
+};
+
+// Fills a batch's object with commands and state, and has the addresses in both relocated where objects move. The first
+// error sticks.
 class BatchWriter {
  public:
   using Relocations = std::vector<drm_i915_gem_relocation_entry>;
   static constexpr uint32_t kStateAlignment = 64;
 
-  BatchWriter(const Gpu& gpu, const Gpu::Object& object, uint32_t state_at, Relocations& relocations);
+  BatchWriter(const Gpu& gpu, const Gpu::Object& object, Relocations& relocations);
+
+  const Gpu& gpu() const { return gpu_; }
+  const hw::Generation& generation() const { return generation_; }
+  uint64_t AddressOf(uint32_t offset) const { return object_.pinned().address + offset; }
 
   template <typename T>
   T* At(uint32_t offset) const {
@@ -57,7 +75,7 @@ class BatchWriter {
   const Gpu::Object& object_;
   Relocations& relocations_;
   uint32_t command_bytes_ = 0;
-  uint32_t state_end_;
+  uint32_t state_end_ = kStateAt;
   absl::Status status_;
 };
 

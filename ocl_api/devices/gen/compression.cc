@@ -61,7 +61,7 @@ std::shared_ptr<hal::Stream> Compression::CreateStream() { return std::make_shar
 
 absl::Status Compression::Run(const hal::Work& work) {
   if (Engines::IsForGpu(work)) {
-    absl::StatusOr<transfer::Plan> plan;
+    std::optional<transfer::Plan> plan;
     ASSIGN_OR_RETURN(const hal::Launch launch, engines_.LaunchOf(work, plan));
     const std::lock_guard lock(mutex_);
     if (static_cast<const LoadedKernel&>(*launch.kernel).keeps_to_surfaces)

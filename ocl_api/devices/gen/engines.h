@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 
 #include "absl/status/statusor.h"
@@ -7,6 +8,7 @@
 #include "ocl_api/devices/gen/gpu.h"
 #include "ocl_api/devices/transfer/planner.h"
 #include "ocl_api/hal/work.h"
+#include "platform/base/status_macros.h"
 
 namespace heddle::intel {
 
@@ -20,11 +22,10 @@ struct Engines {
   }
 
   // For work that is for the GPU. The launch may point into `plan`.
-  absl::StatusOr<hal::Launch> LaunchOf(const hal::Work& work, absl::StatusOr<transfer::Plan>& plan) {
+  absl::StatusOr<hal::Launch> LaunchOf(const hal::Work& work, std::optional<transfer::Plan>& plan) {
     if (const auto* launch = std::get_if<hal::Launch>(&work)) return *launch;
     const auto* copy = std::get_if<hal::Copy>(&work);
-    plan = copy != nullptr ? planner.Copy(*copy) : planner.Fill(std::get<hal::Fill>(work));
-    if (!plan.ok()) return plan.status();
+    ASSIGN_OR_RETURN(plan, copy != nullptr ? planner.Copy(*copy) : planner.Fill(std::get<hal::Fill>(work)));
     return plan->launch();
   }
 

@@ -5,9 +5,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <cstring>
+#include <cerrno>
 #include <deque>
 #include <mutex>
+#include <optional>
 
 #include "isa_backend/abi/gen_kernel.h"
 #include "isa_backend/gen/isa/assembler.h"
@@ -21,6 +22,7 @@ namespace {
 using testing::ElementsAre;
 
 // Behaves as the kernel does: a submission succeeds at once, runs later, and leaves a hang for the driver to notice.
+// A context that has hung is banned.
 class DeferringNode final : public drm::I915 {
  public:
   explicit DeferringNode(std::unique_ptr<drm::I915> node) : node_(std::move(node)) {}
@@ -31,6 +33,7 @@ class DeferringNode final : public drm::I915 {
     const std::lock_guard lock(mutex_);
     if (request == DRM_IOCTL_I915_GEM_EXECBUFFER2) {
       const auto& submission = *static_cast<drm_i915_gem_execbuffer2*>(argument);
+      if (submission.rsvd1 == banned_) return EIO;
       const auto* objects = reinterpret_cast<drm_i915_gem_exec_object2*>(submission.buffers_ptr);
       queue_.push_back({submission, {objects, objects + submission.buffer_count}});
       return 0;
@@ -39,9 +42,11 @@ class DeferringNode final : public drm::I915 {
       return queued.objects.back().handle == static_cast<drm_i915_gem_wait*>(argument)->bo_handle;
     };
     for (; request == DRM_IOCTL_I915_GEM_WAIT && std::ranges::any_of(queue_, is_awaited); queue_.pop_front()) {
-      queue_.front().submission.buffers_ptr = reinterpret_cast<uintptr_t>(queue_.front().objects.data());
-      node_->Ioctl(DRM_IOCTL_I915_GEM_EXECBUFFER2, &queue_.front().submission);
+      auto& [submission, objects] = queue_.front();
+      submission.buffers_ptr = reinterpret_cast<uintptr_t>(objects.data());
+      if (node_->Ioctl(DRM_IOCTL_I915_GEM_EXECBUFFER2, &submission) == EIO) banned_ = submission.rsvd1;
     }
+    if (request == DRM_IOCTL_I915_GEM_CONTEXT_DESTROY) banned_.reset();
     return node_->Ioctl(request, argument);
   }
 
@@ -54,6 +59,7 @@ class DeferringNode final : public drm::I915 {
   std::unique_ptr<drm::I915> node_;
   std::mutex mutex_;
   std::deque<Queued> queue_;
+  std::optional<uint64_t> banned_;  // A context, which a submission names in `rsvd1`.
 };
 
 struct TestOperation final : hal::Operation {
@@ -168,6 +174,24 @@ TEST_P(GenDeviceTest, AHangFailsItsLaunchAndTheStreamGoesOn) {
   EXPECT_THAT(std::string(hung.status.message()), testing::HasSubstr("the GPU hung"));
   Launch(*good);
   EXPECT_EQ(Read()[0], 22);
+}
+
+TEST_P(GenDeviceTest, GoesOnAfterAHangThatARefusedLaunchFollows) {
+  const auto good = *Load(kAddStep), bad = *Load("illegal");
+  // Holds the stream back, so that both launches are in flight when the hang is noticed.
+  task::Notification queued;
+  Submit(hal::HostCall{[&] {
+    queued.Wait();
+    return absl::OkStatus();
+  }});
+  Launch(*bad);
+  const uint64_t groups = std::exchange(arguments.header.num_groups[0], uint64_t{1} << 32);
+  Launch(*good);
+  arguments.header.num_groups[0] = groups;
+  queued.Notify();
+  EXPECT_EQ(Read()[0], 0);
+  Launch(*good);
+  EXPECT_EQ(Read()[0], 11);
 }
 
 TEST_P(GenDeviceTest, RefusesWhatTheGpuCannotRun) {

@@ -73,7 +73,7 @@ bool GenStream::CanStart(const hal::Work& work, Caller caller) const {
 
 void GenStream::Start(hal::Operation& operation) {
   if (Engines::IsForGpu(operation.work)) {
-    absl::StatusOr<transfer::Plan> plan;
+    std::optional<transfer::Plan> plan;
     return timeline_.Add(operation, engines_.LaunchOf(operation.work, plan));
   }
   operation.OnStart();

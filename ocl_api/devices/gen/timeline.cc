@@ -1,6 +1,7 @@
 #include "ocl_api/devices/gen/timeline.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "ocl_api/devices/gen/loaded_kernel.h"
@@ -8,6 +9,19 @@
 #include "platform/os/clock.h"
 
 namespace heddle::intel {
+namespace {
+
+// The size of the object that gives every hardware thread this much. Threads are numbered with gaps, as if an EU had
+// eight and no subslice or EU were left out.
+uint64_t ScratchBytes(const hw::Product& product, uint32_t bytes_per_thread) {
+  using enum hw::GenerationId;
+  const hw::GenerationId id = product.generation->id;
+  const uint32_t subslices =
+      id < kGen8 ? product.subslices : std::max(product.subslices, id == kGen11 ? 8 : 4 * product.slices);
+  return uint64_t{bytes_per_thread} * subslices * std::bit_ceil(std::max(product.eus_per_subslice, 8U)) * 8;
+}
+
+}  // namespace
 
 absl::Status Timeline::CreateContext() {
   drm_i915_gem_context_create create = {};
@@ -65,7 +79,8 @@ void Timeline::Retire(uint64_t idle) {
       ran.end = last_end_ns_ = ran.start + BatchOf(front.number)->Nanoseconds();
     }
     // The kernel has banned the context. It is replaced once all that was submitted to it has failed.
-    if (absl::IsAborted(front.status) && in_flight_.size() == 1) DropContext();
+    is_banned_ |= absl::IsAborted(front.status);
+    if (in_flight_.size() == 1 && std::exchange(is_banned_, false)) DropContext();
     const Submission finished = std::move(front);
     in_flight_.pop_front();
     finished.operation->OnFinish(finished.status, ran);

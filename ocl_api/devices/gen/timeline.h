@@ -58,6 +58,7 @@ class Timeline {
 
   Gpu& gpu_;
   std::optional<uint32_t> context_;
+  bool is_banned_ = false;
   // The GPU is still reading a batch when that reports itself done. With one to spare, the next has reported too by the
   // time that it is overwritten.
   std::array<std::optional<Batch>, kMaxInFlight + 1> batches_;
