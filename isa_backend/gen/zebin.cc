@@ -223,6 +223,10 @@ absl::StatusOr<std::string> WriteZebin(const hw::Generation& generation, const P
   std::string info = "---\nversion: '1.20'\nkernels:\n";
   for (size_t i = 0; i < kernels.size(); ++i) {
     ASSIGN_OR_RETURN(GenKernel kernel, ReadGenKernel(code[i].image));
+    if (std::ranges::count(kernel.surfaces, GenSurface::Kind::kArgumentBlock, &GenSurface::kind) != 0) {
+      return absl::UnimplementedError(
+          absl::StrFormat("kernel '%s' cannot go into a zebin: it chooses an argument at run time", kernels[i].name));
+    }
     info += KernelInfo(kernels[i], code[i], kernel).Write();
     RETURN_IF_ERROR(data.Add(generation, kernels[i], code[i].simd_width, kernel));
     kernel.instructions.resize(

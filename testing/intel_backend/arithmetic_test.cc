@@ -43,8 +43,6 @@ bool IsDenormalFloat(auto) { return false; }
 
 class Arithmetic : public DeviceTest {
  protected:
-  bool HasDoubles() { return Query<cl_device_fp_config>(clGetDeviceInfo, device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0; }
-
   // `expression` is OpenCL C in a and b, which have the type named `type`.
   template <typename T, typename Reference>
   void Check(const std::string& type, const std::string& expression, Reference reference) {
@@ -130,10 +128,7 @@ TEST_F(Arithmetic, FloatsNearTheDenormals) {
   Check<float>("float", "fmod(a, 0x1.b4cbe2p-122f)", [](float x, float) { return std::fmod(x, 0x1.b4cbe2p-122F); });
 }
 
-TEST_F(Arithmetic, Doubles) {
-  if (!HasDoubles()) GTEST_SKIP() << "the device has no doubles";
-  CheckFloats<double>("double");
-}
+TEST_F(Arithmetic, Doubles) { CheckFloats<double>("double"); }
 
 TEST_F(Arithmetic, Saturation) {
   const auto clamp = [](auto value, int least, int greatest) {

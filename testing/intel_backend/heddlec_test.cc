@@ -45,6 +45,14 @@ TEST(Heddlec, UsesTheSamplerWithSoftwareAsTheAlternative) {
   EXPECT_THAT(assembly, testing::AllOf(HasSubstr("send.smpl"), HasSubstr("jmpi")));
 }
 
+TEST(Heddlec, RefusesAZebinThatAsksAboutAnImageChosenAtRunTime) {
+  const std::string source = testing::TempDir() + "choose.cl";
+  ASSERT_TRUE(os::WriteFile(source, R"(
+      kernel void k(global int* data, image2d_t a, image2d_t b) { *data = get_image_width(*data ? a : b); })")
+                  .ok());
+  EXPECT_THAT(Heddlec("--device=skl --emit=zebin -o - " + source).output, HasSubstr("chooses an argument at run time"));
+}
+
 TEST(Heddlec, SaysWhyItCannotMakeAnIntelOutput) {
   EXPECT_THAT(Heddlec("--emit=isa -o -" + kVariety).output, HasSubstr("needs an Intel GPU"));
   EXPECT_THAT(Heddlec("--device=skl --emit=isa -o -" + kVariety).output, HasSubstr("choose one with --kernel"));

@@ -12,7 +12,7 @@ namespace {
 
 class Surfaces : public DeviceTest {
  protected:
-  // One row of each is `width` words.
+  // A 2D image over the buffer, of `width` by `height` texels.
   cl_mem MakeImage(cl_image_format format, size_t width, cl_mem buffer, size_t height = 1) {
     cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, width, height};
     shape.buffer = buffer;

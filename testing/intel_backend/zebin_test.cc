@@ -132,6 +132,23 @@ TEST_F(Zebin, SamplesAndWritesImages) {
   EXPECT_EQ(Download(facts), (Ints{2, 1, CL_R, CL_SIGNED_INT32}));
 }
 
+TEST_F(Zebin, AsksEachBranchsImageForItsWidth) {
+  const cl_kernel kernel = Compile(R"(
+      kernel void k(global int* data, image2d_t a, image2d_t b) {
+        const size_t id = get_global_id(0);
+        if (data[id]) data[id] = get_image_width(a); else data[id] = get_image_width(b);
+      })");
+  const auto make_image = [&](size_t width) {
+    const cl_image_format format = {CL_R, CL_FLOAT};
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, width, 1};
+    return Create(clCreateImage, context, 0, &format, &shape, nullptr);
+  };
+  const cl_mem data = Upload({1, 0});
+  SetArguments(kernel, data, make_image(3), make_image(5));
+  EXPECT_CL(Launch(kernel, {2}));
+  EXPECT_EQ(Download(data), (Ints{3, 5}));
+}
+
 TEST_F(Zebin, Prints) {
   const cl_kernel kernel = Compile(R"(
       kernel void k(int n, float x) {

@@ -3,6 +3,30 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 package(default_visibility = ["//isa_backend/gen:__subpackages__"])
 
 cc_library(
+    name = "arguments",
+    srcs = ["arguments.cc"],
+    hdrs = ["arguments.h"],
+    deps = [
+        ":bindings",
+        ":native",
+        ":rewrite",
+        "//isa_backend/ir:primitives",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "bindings",
+    srcs = ["bindings.cc"],
+    hdrs = ["bindings.h"],
+    deps = [
+        "//gpu_hw:generation",
+        "//isa_backend/abi:gen_kernel",
+        "//isa_backend/abi:kernel_abi",
+    ],
+)
+
+cc_library(
     name = "expand_floats",
     srcs = [
         "expand_floats.cc",
@@ -30,6 +54,18 @@ cc_library(
 )
 
 cc_library(
+    name = "generic_accesses",
+    srcs = ["generic_accesses.cc"],
+    hdrs = ["generic_accesses.h"],
+    deps = [
+        ":native",
+        ":rewrite",
+        "//isa_backend/ir:address_space",
+        "@llvm",
+    ],
+)
+
+cc_library(
     name = "grid",
     srcs = ["grid.cc"],
     hdrs = ["grid.h"],
@@ -44,18 +80,40 @@ cc_library(
 )
 
 cc_library(
+    name = "intel_printf",
+    srcs = ["intel_printf.cc"],
+    hdrs = ["intel_printf.h"],
+    deps = [
+        ":native",
+        "//isa_backend/abi:gen_kernel",
+        "//isa_backend/abi:printf_buffer",
+        "//isa_backend/builtins:printf",
+        "//isa_backend/builtins:signature",
+        "//isa_backend/ir:primitives",
+        "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
     name = "lower",
     srcs = ["lower.cc"],
     hdrs = ["lower.h"],
     deps = [
+        ":arguments",
+        ":bindings",
         ":expand_floats",
         ":expand_integers",
+        ":generic_accesses",
         ":grid",
-        ":intel_driver",
+        ":intel_printf",
         ":lower_memory",
         ":lower_texels",
         ":native",
+        ":objects",
         ":split_integers",
+        ":split_structs",
         ":uniform_terms",
         ":unroll_loops",
         ":wide_atomics",
@@ -83,6 +141,8 @@ cc_library(
     ],
     hdrs = ["lower_memory.h"],
     deps = [
+        ":arguments",
+        ":bindings",
         ":grid",
         ":native",
         ":objects",
@@ -96,6 +156,24 @@ cc_library(
         "//isa_backend/ir:primitives",
         "//isa_backend/transforms:pass_runner",
         "//platform/base:status_macros",
+        "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "lower_texels",
+    srcs = ["lower_texels.cc"],
+    hdrs = ["lower_texels.h"],
+    deps = [
+        ":bindings",
+        ":native",
+        ":rewrite",
+        "//isa_backend/abi:image",
+        "//isa_backend/builtins:signature",
+        "//isa_backend/ir:primitives",
+        "//isa_backend/transforms:lower_images",
+        "//isa_backend/transforms:pipeline",
         "//third_party:abseil",
         "@llvm",
     ],
@@ -118,9 +196,7 @@ cc_library(
     hdrs = ["objects.h"],
     deps = [
         ":native",
-        "//gpu_hw:generation",
         "//isa_backend/abi:gen_kernel",
-        "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:kernel_code",
         "//isa_backend/ir:initial_value",
         "//isa_backend/ir:primitives",
@@ -147,9 +223,29 @@ cc_library(
     hdrs = ["split_integers.h"],
     deps = [
         ":native",
-        ":rewrite",
         "//isa_backend/ir:primitives",
         "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "split_structs",
+    srcs = ["split_structs.cc"],
+    hdrs = ["split_structs.h"],
+    deps = [
+        ":rewrite",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "uniform_terms",
+    srcs = ["uniform_terms.cc"],
+    hdrs = ["uniform_terms.h"],
+    deps = [
+        ":grid",
+        "//isa_backend/transforms:pass_runner",
         "@llvm",
     ],
 )
@@ -168,41 +264,6 @@ cc_library(
 )
 
 cc_library(
-    name = "intel_driver",
-    srcs = ["intel_driver.cc"],
-    hdrs = ["intel_driver.h"],
-    deps = [
-        ":native",
-        "//isa_backend/abi:gen_kernel",
-        "//isa_backend/abi:printf_buffer",
-        "//isa_backend/builtins:printf",
-        "//isa_backend/builtins:signature",
-        "//isa_backend/ir:primitives",
-        "//platform/base:status_macros",
-        "//third_party:abseil",
-        "@llvm",
-    ],
-)
-
-cc_library(
-    name = "lower_texels",
-    srcs = ["lower_texels.cc"],
-    hdrs = ["lower_texels.h"],
-    deps = [
-        ":native",
-        ":objects",
-        ":rewrite",
-        "//isa_backend/abi:image",
-        "//isa_backend/builtins:signature",
-        "//isa_backend/ir:primitives",
-        "//isa_backend/transforms:lower_images",
-        "//isa_backend/transforms:pipeline",
-        "//third_party:abseil",
-        "@llvm",
-    ],
-)
-
-cc_library(
     name = "wide_atomics",
     srcs = ["wide_atomics.cc"],
     hdrs = ["wide_atomics.h"],
@@ -210,17 +271,6 @@ cc_library(
         ":rewrite",
         "//isa_backend/ir:address_space",
         "//isa_backend/ir:primitives",
-        "@llvm",
-    ],
-)
-
-cc_library(
-    name = "uniform_terms",
-    srcs = ["uniform_terms.cc"],
-    hdrs = ["uniform_terms.h"],
-    deps = [
-        ":grid",
-        "//isa_backend/transforms:pass_runner",
         "@llvm",
     ],
 )

@@ -40,14 +40,14 @@ Address::Address(llvm::IRBuilderBase& builder, const AddressContext& context, Va
   const bool is_global = space != ir::kLocal && space != ir::kPrivate;
   Value* object = is_global && may_use_surface ? analysis::UniqueObject(pointer) : nullptr;
   const std::optional<GenSurface> surface = object ? SurfaceOf(*object, context.small_buffers) : std::nullopt;
-  if (const std::optional<uint8_t> index = surface ? context.objects.Bind(*surface) : std::nullopt) {
+  if (const std::optional<uint8_t> index = surface ? context.bindings.Bind(*surface) : std::nullopt) {
     access_.surface = *index;
   } else {
     object = nullptr;
     if (space == ir::kLocal) {
       access_.surface = kLocalMemorySurface;
     } else if (context.generation.max_a64_lanes == 0) {
-      access_.surface = *context.objects.Bind({.kind = GenSurface::Kind::kFlat});
+      access_.surface = *context.bindings.Bind({.kind = GenSurface::Kind::kFlat});
     } else {
       access_.a64 = is_global;
     }
@@ -70,7 +70,7 @@ Address::Term Address::MakeTerm(Value* value, int64_t factor) const {
 // `object` is what the surface holds, if there is one.
 void Address::AddRoot(Value* root, Value* object) {
   if (const auto* constant = llvm::dyn_cast_or_null<llvm::GlobalVariable>(object))
-    displacement_ += context_.objects.OffsetOf(*constant);
+    displacement_ += context_.constants.lookup(constant);
   if (root == object) return;
   if (ir::CalledPrimitive(*root) == Primitive::kLocalMemory) {
     displacement_ += ir::LiteralOperand(*root);

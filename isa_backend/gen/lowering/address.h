@@ -5,6 +5,7 @@
 
 #include "isa_backend/analysis/block_order.h"
 #include "isa_backend/analysis/shape_analysis.h"
+#include "isa_backend/gen/lowering/bindings.h"
 #include "isa_backend/gen/lowering/native.h"
 #include "isa_backend/gen/lowering/objects.h"
 
@@ -14,7 +15,8 @@ struct AddressContext {
   const hw::Generation& generation;
   const analysis::BlockOrder& order;
   const analysis::ShapeAnalysis& shapes;
-  Objects& objects;
+  const ConstantOffsets& constants;
+  Bindings& bindings;
   bool small_buffers;
 };
 

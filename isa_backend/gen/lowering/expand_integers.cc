@@ -94,8 +94,6 @@ void ExpandWideDivisions(llvm::Function& function) {
   }
 }
 
-Value* IsNegative(IRBuilderBase& builder, Value* x) { return builder.CreateICmpSLT(x, IntLike(x, 0)); }
-
 // The wrapped result, and whether it is wrong.
 std::pair<Value*, Value*> WithOverflow(IRBuilderBase& builder, const llvm::BinaryOpIntrinsic& call) {
   Value* a = call.getLHS();
@@ -109,8 +107,8 @@ std::pair<Value*, Value*> WithOverflow(IRBuilderBase& builder, const llvm::Binar
   }
   const bool adds = call.getBinaryOp() == Instruction::Add;
   if (!call.isSigned()) return {result, adds ? builder.CreateICmpULT(result, a) : builder.CreateICmpULT(a, b)};
-  return {result, IsNegative(builder,
-                             builder.CreateAnd(builder.CreateXor(a, result), builder.CreateXor(b, adds ? result : a)))};
+  return {result, builder.CreateIsNeg(
+                      builder.CreateAnd(builder.CreateXor(a, result), builder.CreateXor(b, adds ? result : a)))};
 }
 
 // A dword holds the true result of narrower operands.
@@ -144,7 +142,7 @@ Value* AsDistance(IRBuilderBase& builder, Instruction& select) {
 }
 
 Value* Saturate(IRBuilderBase& builder, const llvm::SaturatingInst& call) {
-  if (BitsOf(&call) <= kDword / 2 && call.getBinaryOp() != Instruction::Shl) return SaturateNarrow(builder, call);
+  if (BitsOf(&call) <= kDword / 2) return SaturateNarrow(builder, call);
   const auto [result, overflows] = WithOverflow(builder, call);
   const unsigned bits = BitsOf(result);
   Value* limit = IntLike(result, call.getBinaryOp() == Instruction::Add ? -1 : 0);
@@ -235,7 +233,7 @@ Value* ExpandIntrinsic(IRBuilderBase& builder, llvm::IntrinsicInst& call, const 
   switch (const op::ID id = call.getIntrinsicID()) {
     case op::abs: {
       Value* x = call.getArgOperand(0);
-      return is_dword ? nullptr : builder.CreateSelect(IsNegative(builder, x), builder.CreateNeg(x), x);
+      return is_dword ? nullptr : builder.CreateSelect(builder.CreateIsNeg(x), builder.CreateNeg(x), x);
     }
     case op::fshl:
     case op::fshr:

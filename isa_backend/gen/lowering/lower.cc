@@ -1,12 +1,17 @@
 #include "isa_backend/gen/lowering/lower.h"
 
+#include "isa_backend/gen/lowering/arguments.h"
+#include "isa_backend/gen/lowering/bindings.h"
 #include "isa_backend/gen/lowering/expand_floats.h"
 #include "isa_backend/gen/lowering/expand_integers.h"
-#include "isa_backend/gen/lowering/intel_driver.h"
+#include "isa_backend/gen/lowering/generic_accesses.h"
+#include "isa_backend/gen/lowering/intel_printf.h"
 #include "isa_backend/gen/lowering/lower_memory.h"
 #include "isa_backend/gen/lowering/lower_texels.h"
 #include "isa_backend/gen/lowering/native.h"
+#include "isa_backend/gen/lowering/objects.h"
 #include "isa_backend/gen/lowering/split_integers.h"
+#include "isa_backend/gen/lowering/split_structs.h"
 #include "isa_backend/gen/lowering/uniform_terms.h"
 #include "isa_backend/gen/lowering/unroll_loops.h"
 #include "isa_backend/gen/lowering/wide_atomics.h"
@@ -32,28 +37,25 @@ void KeepPartsWithMessages(llvm::Function& kernel) {
   }
 }
 
-absl::StatusOr<llvm::Function*> Flatten(llvm::Module& module, const transforms::KernelRequest& request,
-                                        bool for_intel_driver, Objects& objects, transforms::PassRunner& passes) {
-  const auto lower_texels = [&](llvm::Function& kernel) {
-    return LowerTexels(kernel, request, for_intel_driver, objects);
-  };
-  ASSIGN_OR_RETURN(llvm::Function * kernel, transforms::FlattenKernel(module, request, passes, lower_texels));
-  if (for_intel_driver) KeepCopiesOfStructs(*kernel);
-  return kernel;
-}
-
 }  // namespace
 
 absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::KernelRequest& request,
                                     const hw::Generation& generation, const Options& options) {
   transforms::PassRunner passes;
   LoweredKernel result;
-  Objects objects(generation, request.abi, options.for_intel_driver, result.description);
+  Bindings bindings(generation, request.abi, options.for_intel_driver, result.description);
   if (options.for_intel_driver) {
     ASSIGN_OR_RETURN(result.description.strings, TranslatePrintf(module));
   }
-  ASSIGN_OR_RETURN(result.function, Flatten(module, request, options.for_intel_driver, objects, passes));
+  const auto lower_texels = [&](llvm::Function& function) {
+    return LowerTexels(function, request, options.for_intel_driver, bindings);
+  };
+  ASSIGN_OR_RETURN(result.function, transforms::FlattenKernel(module, request, passes, lower_texels));
   llvm::Function& kernel = *result.function;
+  if (options.for_intel_driver) {
+    KeepCopiesOfStructs(kernel);
+    ReadArguments(kernel);  // Before the optimiser can merge two loads into one from an offset that varies.
+  }
   // A surface starts at its argument, so it cannot serve a pointer into the middle of an allocation.
   const bool small_buffers = request.assumptions.small_buffers && request.assumptions.whole_buffers;
 
@@ -71,12 +73,12 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   RETURN_IF_ERROR(transforms::Validate(kernel, "optimisation", options.print_stages));
 
   // While pointers still lead to their objects, and before expansions split the blocks that hold neighbours.
-  RETURN_IF_ERROR(objects.LayOutConstants(kernel));
-  RETURN_IF_ERROR(LowerMemory(kernel, result.grid, generation, small_buffers, objects, passes));
+  ASSIGN_OR_RETURN(const ConstantOffsets constants, LayOutConstants(kernel, result.description));
+  RETURN_IF_ERROR(LowerMemory(kernel, result.grid, generation, small_buffers, constants, bindings, passes));
   RETURN_IF_ERROR(transforms::EmulateDoubles(kernel, request.target, passes));
   transforms::ReadArgumentBlock(kernel, request.abi);
   ReadArguments(kernel);
-  result.private_bytes = objects.PlaceObjects(kernel);
+  result.private_bytes = PlaceObjects(kernel, constants);
   RETURN_IF_ERROR(transforms::Validate(kernel, "lowering memory", options.print_stages));
 
   SplitStructs(kernel);
@@ -89,7 +91,7 @@ absl::StatusOr<LoweredKernel> Lower(llvm::Module& module, const transforms::Kern
   passes.Run(kernel, "instsimplify,early-cse,bdce,adce,loop-mssa(licm<no-allowspeculation>),instsimplify");
   KeepPartsWithMessages(kernel);
   passes.Run(kernel, "early-cse");
-  objects.PushArguments(kernel);
+  result.description.pushed_dwords = PushArguments(kernel, generation, request.abi, options.for_intel_driver, bindings);
   transforms::CanonicaliseFlow(kernel, passes);
   GatherUniformTerms(kernel, result.grid, generation, passes);
   RETURN_IF_ERROR(transforms::Validate(kernel, "splitting integers", options.print_stages));

@@ -4,19 +4,16 @@
 
 #include "isa_backend/analysis/access_groups.h"
 #include "isa_backend/gen/lowering/address.h"
+#include "isa_backend/gen/lowering/arguments.h"
 #include "isa_backend/gen/lowering/rewrite.h"
 #include "isa_backend/ir/address_space.h"
-#include "isa_backend/ir/primitives.h"
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "platform/base/status_macros.h"
 
 namespace heddle::gen::lowering {
 namespace {
 
 using llvm::Instruction;
-using llvm::IRBuilderBase;
 using llvm::Value;
 using Member = analysis::AccessGroup::Member;
 using Shape = Access::Shape;
@@ -24,22 +21,6 @@ using Shape = Access::Shape;
 constexpr unsigned kMaxDwords = 4;
 constexpr unsigned kMaxBlockDwords = 32;
 constexpr unsigned kBlockWriteAlignment = 16;
-
-unsigned BytesOf(const Instruction& access) {
-  return access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access));
-}
-
-// The offset, if the load is from a constant one in the argument block.
-std::optional<uint64_t> ArgumentOffset(const Instruction& instruction) {
-  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
-  if (!load) return std::nullopt;
-  llvm::APInt offset(64, 0);
-  const Value* root = load->getPointerOperand()->stripAndAccumulateConstantOffsets(load->getDataLayout(), offset, true);
-  const auto* block = llvm::dyn_cast<llvm::CallInst>(root);
-  const bool is_inside =
-      ir::CalledPrimitive(*root) == ir::Primitive::kArguments && offset.ult(block->getRetDereferenceableBytes());
-  return is_inside ? std::optional(offset.getZExtValue()) : std::nullopt;
-}
 
 std::optional<AtomicOperation> OperationOf(llvm::AtomicRMWInst::BinOp operation) {
   using llvm::AtomicRMWInst;
@@ -259,61 +240,14 @@ class MemoryLowering {
   std::vector<std::pair<Instruction*, llvm::WeakTrackingVH>> replacements_;
 };
 
-// Runs a copy of `access` in place of it where the pointer has the tag of `space`.
-void SplitOff(Instruction& access, unsigned space, uint32_t tag) {
-  llvm::IRBuilder<> builder(&access);
-  Value* pointer = *PointerOf(access);
-  Value* high = builder.CreateLShr(builder.CreatePtrToInt(pointer, builder.getInt64Ty()), 32);
-  Instruction* yes = nullptr;
-  Instruction* no = nullptr;
-  llvm::SplitBlockAndInsertIfThenElse(builder.CreateICmpEQ(high, builder.getInt64(tag)), &access, &yes, &no);
-  Instruction* copy = access.clone();
-  if (!access.getType()->isVoidTy()) {
-    builder.SetInsertPoint(&access);
-    llvm::PHINode* result = builder.CreatePHI(access.getType(), 2);
-    access.replaceAllUsesWith(result);
-    result->addIncoming(copy, yes->getParent());
-    result->addIncoming(&access, no->getParent());
-  }
-  access.moveBefore(no->getIterator());
-  builder.SetInsertPoint(yes);
-  PointerOf(*copy)->set(builder.CreateAddrSpaceCast(pointer, builder.getPtrTy(space)));
-  builder.Insert(copy);
-}
-
 }  // namespace
 
-void DispatchGenericAccesses(llvm::Function& kernel) {
-  std::vector<Instruction*> accesses;
-  for (Instruction& instruction : llvm::instructions(kernel)) {
-    const llvm::Use* pointer = PointerOf(instruction);
-    if (pointer && pointer->get()->getType()->getPointerAddressSpace() == ir::kGeneric)
-      accesses.push_back(&instruction);
-  }
-  for (Instruction* access : llvm::reverse(accesses)) {
-    SplitOff(*access, ir::kLocal, kLocalPointerTag);
-    SplitOff(*access, ir::kPrivate, kPrivatePointerTag);
-  }
-}
-
 absl::Status LowerMemory(llvm::Function& kernel, const Grid& grid, const hw::Generation& generation, bool small_buffers,
-                         Objects& objects, transforms::PassRunner& passes) {
+                         const ConstantOffsets& constants, Bindings& bindings, transforms::PassRunner& passes) {
   const analysis::BlockOrder order(kernel);
   const analysis::ShapeAnalysis shapes = AnalyseShapes(order, grid, generation);
-  const AddressContext context = {generation, order, shapes, objects, small_buffers};
+  const AddressContext context = {generation, order, shapes, constants, bindings, small_buffers};
   return MemoryLowering(kernel, grid, context).Run(passes.FreshAnalyses().getResult<llvm::AAManager>(kernel));
-}
-
-void ReadArguments(llvm::Function& kernel) {
-  Rewrite(kernel, [](IRBuilderBase& builder, Instruction& instruction) -> Value* {
-    const std::optional<uint64_t> offset = ArgumentOffset(instruction);
-    if (!offset) return nullptr;
-    llvm::SmallVector<Value*> dwords;
-    for (uint64_t index = *offset / 4; index * 4 < *offset + BytesOf(instruction); ++index) {
-      dwords.push_back(CallNative(builder, Native::kArgument, builder.getInt32Ty(), builder.getInt32(index)));
-    }
-    return FromDwords(builder, dwords, instruction.getType(), *offset % 4);
-  });
 }
 
 }  // namespace heddle::gen::lowering

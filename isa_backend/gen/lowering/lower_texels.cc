@@ -7,7 +7,6 @@
 #include "isa_backend/ir/primitives.h"
 #include "isa_backend/transforms/lower_images.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace heddle::gen::lowering {
 namespace {
@@ -42,33 +41,20 @@ class TexelAccess {
         builder_(&call) {}
 
   // Returns whether the hardware can do it.
-  bool Bind(Objects& objects) {
-    const std::optional<uint8_t> surface = objects.Bind({GenSurface::Kind::kImage, argument_});
+  bool Bind(Bindings& bindings) {
+    const std::optional<uint8_t> surface = bindings.Bind({GenSurface::Kind::kImage, argument_});
     if (!surface) return false;
     access_.surface = *surface;
-    if (IsSampling() && image().image_access == ImageAccess::kRead) return BindSampler(objects);
+    if (IsSampling() && image().image_access == ImageAccess::kRead) return BindSampler(bindings);
     access_.shape = name_.ends_with("_block") ? Shape::kMediaBlock : Shape::kTyped;
     return true;
   }
 
   void Replace() {
     Value* is_usable = IsUsable();
-    if (is_usable == builder_.getTrue()) {
-      if (Value* result = Emit()) call_.replaceAllUsesWith(result);
-      call_.eraseFromParent();
-      return;
-    }
-    llvm::Instruction* hardware = nullptr;
-    llvm::Instruction* software = nullptr;
-    llvm::SplitBlockAndInsertIfThenElse(is_usable, &call_, &hardware, &software);
-    builder_.SetInsertPoint(hardware);
-    if (Value* result = Emit()) {
-      llvm::PHINode* either = llvm::IRBuilder<>(&call_).CreatePHI(call_.getType(), 2);
-      call_.replaceAllUsesWith(either);
-      either->addIncoming(result, hardware->getParent());
-      either->addIncoming(&call_, software->getParent());
-    }
-    call_.moveBefore(software->getIterator());
+    if (is_usable != builder_.getTrue()) return AddAlternative(builder_, call_, is_usable, [&] { return Emit(); });
+    if (Value* result = Emit()) call_.replaceAllUsesWith(result);
+    call_.eraseFromParent();
   }
 
  private:
@@ -93,7 +79,7 @@ class TexelAccess {
     return found - arguments.begin();
   }
 
-  bool BindSampler(Objects& objects) {
+  bool BindSampler(Bindings& bindings) {
     // Integers are neither filtered nor taken as fractions of the size, whatever the sampler says.
     GenSampler sampler = {SamplerArgument(), kAddressing};
     if (HasFloatCoordinates())
@@ -105,7 +91,7 @@ class TexelAccess {
       // A fetch would not clamp the layer.
       if (sampler.bits == kAddressNone && !HasFloatCoordinates() && !IsArray()) return true;
     }
-    const std::optional<uint8_t> index = objects.BindSampler(sampler);
+    const std::optional<uint8_t> index = bindings.BindSampler(sampler);
     access_.shape = Shape::kSampled;
     access_.sampler = index.value_or(0);
     return index.has_value();
@@ -235,10 +221,10 @@ class TexelAccess {
 };
 
 bool LowerCall(llvm::CallInst& call, const transforms::KernelRequest& request, bool for_intel_driver,
-               Objects& objects) {
+               Bindings& bindings) {
   if (ir::CalledPrimitive(*call.getArgOperand(kTexels)) != ir::Primitive::kGlobalBuffer) return false;
   TexelAccess access(call, request, for_intel_driver);
-  if (!access.Bind(objects)) return false;
+  if (!access.Bind(bindings)) return false;
   access.Replace();
   return true;
 }
@@ -246,7 +232,7 @@ bool LowerCall(llvm::CallInst& call, const transforms::KernelRequest& request, b
 }  // namespace
 
 absl::Status LowerTexels(llvm::Function& kernel, const transforms::KernelRequest& request, bool for_intel_driver,
-                         Objects& objects) {
+                         Bindings& bindings) {
   std::vector<llvm::CallInst*> calls;
   for (llvm::Instruction& instruction : llvm::instructions(kernel)) {
     auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
@@ -255,7 +241,7 @@ absl::Status LowerTexels(llvm::Function& kernel, const transforms::KernelRequest
   }
   // Last first, so that splitting a block moves little.
   for (llvm::CallInst* call : llvm::reverse(calls)) {
-    if (!LowerCall(*call, request, for_intel_driver, objects) && for_intel_driver) {
+    if (!LowerCall(*call, request, for_intel_driver, bindings) && for_intel_driver) {
       return absl::UnimplementedError(
           "it cannot go into a zebin: it chooses an image or a sampler at run time, or has too many");
     }

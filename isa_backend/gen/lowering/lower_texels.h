@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "isa_backend/gen/lowering/objects.h"
+#include "isa_backend/gen/lowering/bindings.h"
 #include "isa_backend/transforms/pipeline.h"
 
 namespace heddle::gen::lowering {
@@ -10,6 +10,6 @@ namespace heddle::gen::lowering {
 // is known to take its image, and stays alone if its image or sampler is chosen at run time or finds the tables full.
 // Intel's driver lays images out in its own way, so for it that is an error.
 absl::Status LowerTexels(llvm::Function& kernel, const transforms::KernelRequest& request, bool for_intel_driver,
-                         Objects& objects);
+                         Bindings& bindings);
 
 }  // namespace heddle::gen::lowering

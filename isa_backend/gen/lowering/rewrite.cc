@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace heddle::gen::lowering {
 
@@ -24,6 +25,22 @@ void Rewrite(llvm::Function& function,
       instruction->eraseFromParent();
     }
   }
+}
+
+void AddAlternative(llvm::IRBuilderBase& builder, llvm::Instruction& usual, llvm::Value* condition,
+                    llvm::function_ref<llvm::Value*()> emit) {
+  llvm::Instruction* yes = nullptr;
+  llvm::Instruction* no = nullptr;
+  llvm::SplitBlockAndInsertIfThenElse(condition, &usual, &yes, &no);
+  builder.SetInsertPoint(yes);
+  llvm::Value* result = emit();
+  if (!usual.getType()->isVoidTy()) {
+    llvm::PHINode* either = llvm::IRBuilder<>(&usual).CreatePHI(usual.getType(), 2);
+    usual.replaceAllUsesWith(either);
+    either->addIncoming(result, yes->getParent());
+    either->addIncoming(&usual, no->getParent());
+  }
+  usual.moveBefore(no->getIterator());
 }
 
 llvm::Use* PointerOf(llvm::Instruction& instruction) {

@@ -9,8 +9,17 @@ namespace heddle::gen::lowering {
 // stands before the instruction.
 void Rewrite(llvm::Function& function, llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&, llvm::Instruction&)> rule);
 
+// Where `condition` holds, runs what `emit` makes with the builder in place of `usual`. It returns the result, if any.
+void AddAlternative(llvm::IRBuilderBase& builder, llvm::Instruction& usual, llvm::Value* condition,
+                    llvm::function_ref<llvm::Value*()> emit);
+
 // The address of a load, a store or an atomic operation; null for anything else.
 llvm::Use* PointerOf(llvm::Instruction& instruction);
+
+// Of a load or a store.
+inline unsigned BytesOf(const llvm::Instruction& access) {
+  return access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access));
+}
 
 // A constant of the type of `like`.
 inline llvm::Constant* IntLike(const llvm::Value* like, int64_t value) {

@@ -2,13 +2,13 @@
 
 #include "isa_backend/gen/lowering/limbs.h"
 #include "isa_backend/gen/lowering/native.h"
-#include "isa_backend/gen/lowering/rewrite.h"
 #include "isa_backend/ir/primitives.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 namespace heddle::gen::lowering {
 namespace {
@@ -48,7 +48,8 @@ class Splitter {
     for (Instruction* instruction : originals) {
       builder_.SetInsertPoint(instruction);
       const Limbs limbs = Split(*instruction);
-      if (limbs.empty()) return absl::UnimplementedError("Intel GPUs have no code for " + Text(*instruction));
+      if (limbs.empty())
+        return absl::UnimplementedError("Intel GPUs have no code for " + llvm::to_string(*instruction));
       Record(*instruction, limbs);
     }
     CompletePhis();
@@ -63,12 +64,6 @@ class Splitter {
   }
 
  private:
-  static std::string Text(const Instruction& instruction) {
-    std::string text;
-    llvm::raw_string_ostream(text) << instruction;
-    return text;
-  }
-
   // What is known about the whole is often lost on the parts, such as that a sum has no carry.
   void Record(Instruction& instruction, Limbs limbs) {
     if (!NeedsSplit(&instruction)) return instruction.replaceAllUsesWith(limbs.front());
@@ -213,28 +208,6 @@ class Splitter {
 };
 
 }  // namespace
-
-void SplitStructs(llvm::Function& function) {
-  Rewrite(function, [](llvm::IRBuilderBase& builder, Instruction& choice) -> Value* {
-    if (!choice.getType()->isStructTy() || !llvm::isa<llvm::PHINode, llvm::SelectInst, llvm::FreezeInst>(choice))
-      return nullptr;
-    const auto* phi = llvm::dyn_cast<llvm::PHINode>(&choice);
-    if (phi) builder.SetInsertPoint(choice.getParent()->getFirstInsertionPt());
-    Value* whole = llvm::PoisonValue::get(choice.getType());
-    for (unsigned member = 0; member < choice.getType()->getStructNumElements(); ++member) {
-      Instruction* part = choice.clone();
-      part->mutateType(choice.getType()->getStructElementType(member));
-      part->insertBefore(choice.getIterator());
-      for (llvm::Use& operand : part->operands()) {
-        if (operand->getType() != choice.getType()) continue;
-        Instruction* place = phi ? phi->getIncomingBlock(operand.getOperandNo())->getTerminator() : part;
-        operand = llvm::IRBuilder<>(place).CreateExtractValue(operand, member);
-      }
-      whole = builder.CreateInsertValue(whole, part, member);
-    }
-    return whole;
-  });
-}
 
 absl::Status SplitIntegers(llvm::Function& function) { return Splitter(function).Run(); }
 

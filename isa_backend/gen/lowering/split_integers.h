@@ -5,9 +5,6 @@
 
 namespace heddle::gen::lowering {
 
-// Gives each member of a struct its own phi or select. ExpandIntegerOperations then removes the structs.
-void SplitStructs(llvm::Function& function);
-
 // Turns every pointer, half, and integer other than an i1 into i32 values. Memory accesses must be native calls by now,
 // and operations expanded. A primitive that returns an i64 or a pointer stays, with a cast to i32 as its only user.
 //

@@ -186,7 +186,8 @@ void AppendWithWaits(Line line, Waits waits, Lines& lines) {
   if (waits.distance != 0 && (scoreboard.distance == 0 || waits.distance < scoreboard.distance))
     scoreboard.distance = waits.distance;
   if (scoreboard.use == kNone && std::has_single_bit(waits.results)) {
-    scoreboard = {scoreboard.distance, kWaitDestination, WaitFor(std::exchange(waits.results, 0), kNone).token};
+    scoreboard.use = kWaitDestination;
+    scoreboard.token = std::countr_zero(std::exchange(waits.results, 0));
   } else if (scoreboard == Scoreboard() && std::has_single_bit(waits.sources)) {
     scoreboard = WaitFor(std::exchange(waits.sources, 0), kWaitSource);
   }

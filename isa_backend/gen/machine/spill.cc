@@ -116,8 +116,8 @@ class Spiller {
 
   Program& program_;
   absl::flat_hash_map<uint32_t, Slot> slots_;
-  absl::flat_hash_map<uint32_t, std::multimap<uint32_t, uint32_t>>
-      slots_by_size_;                               // When each is free, and its offset.
+  // When each is free, and its offset.
+  absl::flat_hash_map<uint32_t, std::multimap<uint32_t, uint32_t>> slots_by_size_;
   absl::flat_hash_map<uint32_t, uint32_t> copies_;  // For the current operation.
 };
 

@@ -9,6 +9,7 @@
 #include "isa_backend/ir/remarks.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/ScopedPrinter.h"
 #include "platform/base/status_macros.h"
 
 namespace heddle::gen::select {
@@ -46,10 +47,8 @@ class Selector {
         const size_t first_op = program_.blocks[index].ops.size();
         const bool is_selected = instruction.isTerminator() || SelectInstruction(instruction);
         if (origins) Record(instruction, std::span(program_.blocks[index].ops).subspan(first_op), *origins);
-        if (is_selected) continue;
-        std::string text;
-        llvm::raw_string_ostream(text) << instruction;
-        return absl::UnimplementedError("Intel GPUs have no code for " + text);
+        if (!is_selected)
+          return absl::UnimplementedError("Intel GPUs have no code for " + llvm::to_string(instruction));
       }
       Leave(*block, program_.blocks[index].exit);
     }

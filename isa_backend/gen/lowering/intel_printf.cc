@@ -1,7 +1,7 @@
 // The driver's printf buffer starts with the number of bytes in use, that dword included. A record is the host's
 // address of the format, and then for each argument a dword for its type, one for its length if it is a vector, and its
 // value.
-#include "isa_backend/gen/lowering/intel_driver.h"
+#include "isa_backend/gen/lowering/intel_printf.h"
 
 #include <bit>
 #include <map>
@@ -13,9 +13,6 @@
 #include "isa_backend/builtins/signature.h"
 #include "isa_backend/gen/lowering/native.h"
 #include "isa_backend/ir/primitives.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "platform/base/status_macros.h"
 
@@ -135,22 +132,6 @@ class PrintfTranslator {
   uint32_t bytes_ = 0;
 };
 
-// The optimiser would read the argument block in place of a copy that it sees made as a whole.
-void CopyInPieces(llvm::MemCpyInst& copy) {
-  llvm::IRBuilder<> builder(&copy);
-  const uint64_t total = llvm::cast<llvm::ConstantInt>(copy.getLength())->getZExtValue();
-  for (uint64_t done = 0; done < total;) {
-    const uint64_t bytes = std::bit_floor(std::min<uint64_t>(total - done, 4));
-    const auto at = [&](Value* start) { return builder.CreateInBoundsPtrAdd(start, builder.getInt64(done)); };
-    Value* piece = builder.CreateAlignedLoad(builder.getIntNTy(bytes * 8), at(copy.getRawSource()),
-                                             llvm::commonAlignment(copy.getSourceAlign().valueOrOne(), done));
-    builder.CreateAlignedStore(piece, at(copy.getRawDest()),
-                               llvm::commonAlignment(copy.getDestAlign().valueOrOne(), done));
-    done += bytes;
-  }
-  copy.eraseFromParent();
-}
-
 }  // namespace
 
 absl::StatusOr<std::string> TranslatePrintf(llvm::Module& module) {
@@ -163,14 +144,6 @@ absl::StatusOr<std::string> TranslatePrintf(llvm::Module& module) {
   PrintfTranslator translator(std::move(strings));
   for (llvm::User* call : llvm::to_vector(begin->users())) translator.Translate(*llvm::cast<llvm::CallInst>(call));
   return translator.text();
-}
-
-void KeepCopiesOfStructs(llvm::Function& kernel) {
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(kernel))) {
-    auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&instruction);
-    if (copy && ir::CalledPrimitive(*llvm::getUnderlyingObject(copy->getRawSource())) == ir::Primitive::kArguments)
-      CopyInPieces(*copy);
-  }
 }
 
 }  // namespace heddle::gen::lowering

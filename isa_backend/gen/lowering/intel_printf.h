@@ -1,4 +1,4 @@
-// What a kernel does differently under Intel's own driver.
+// printf under Intel's own driver.
 #pragma once
 
 #include <string>
@@ -10,8 +10,5 @@ namespace heddle::gen::lowering {
 
 // Has each printf write that driver's kind of record. Returns GenKernel::strings. The builtins must not be linked yet.
 absl::StatusOr<std::string> TranslatePrintf(llvm::Module& module);
-
-// That driver puts arguments only in registers, so a struct that is indexed at run time needs its private copy.
-void KeepCopiesOfStructs(llvm::Function& kernel);
 
 }  // namespace heddle::gen::lowering
