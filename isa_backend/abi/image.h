@@ -46,6 +46,7 @@ enum SamplerBits : uint32_t {
   kAddressClamp = 4,
   kAddressRepeat = 6,
   kAddressMirroredRepeat = 8,
+  kAddressMask = 0xe,
   kFilterNearest = 0x10,
   kFilterLinear = 0x20,
 };

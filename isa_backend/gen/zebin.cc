@@ -108,7 +108,7 @@ class KernelInfo {
       StrAppendFormat(
           &text_, "%s      - sampler_index: %d\n        addrmode: %s\n        filtermode: %s\n        normalized: %s\n",
           std::exchange(heading, ""), index,
-          kModes[std::min<uint32_t>(bits % kFilterNearest, kAddressMirroredRepeat) / 2],
+          kModes[std::min<uint32_t>(bits & kAddressMask, kAddressMirroredRepeat) / 2],
           bits & kFilterLinear ? "linear" : "nearest", bits & kNormalisedCoordinates ? "true" : "false");
     }
   }

@@ -20,8 +20,6 @@ enum : unsigned { kSampler = 3, kDimensions, kSampledAt };
 enum : unsigned { kAt = 3, kColour };
 enum : unsigned { kElementBytes = 4, kRows, kElements };
 
-constexpr uint32_t kAddressing = kAddressRepeat | kAddressMirroredRepeat;
-
 // What a media block asks of an image in linear memory.
 constexpr uint64_t kBlockPitchAlignment = 64;
 constexpr uint64_t kBlockAddressAlignment = 32;
@@ -81,7 +79,7 @@ class TexelAccess {
 
   bool BindSampler(Bindings& bindings) {
     // Integers are neither filtered nor taken as fractions of the size, whatever the sampler says.
-    GenSampler sampler = {SamplerArgument(), kAddressing};
+    GenSampler sampler = {SamplerArgument(), kAddressMask};
     if (HasFloatCoordinates())
       sampler.bits |= kNormalisedCoordinates | (call_.getType()->isFPOrFPVectorTy() ? kFilterLinear : 0);
     if (!sampler.argument) {
@@ -129,7 +127,7 @@ class TexelAccess {
   Value* CorrectNearest(Value* coordinate) {
     Value* bits = Operand(kSampler);
     const auto has_mode = [&](uint32_t mode) {
-      return builder_.CreateICmpEQ(builder_.CreateAnd(bits, kAddressing | kFilterLinear), builder_.getInt32(mode));
+      return builder_.CreateICmpEQ(builder_.CreateAnd(bits, kAddressMask | kFilterLinear), builder_.getInt32(mode));
     };
     // Intel's driver passes no bits, but only whether the first applies.
     const bool has_bits = !for_intel_driver_ || !SamplerArgument();

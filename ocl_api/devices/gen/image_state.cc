@@ -83,7 +83,7 @@ std::optional<Surface> ImageSurface(const hw::Generation& generation, const Kern
 hw::SamplerState SamplerFor(uint32_t bits) {
   using enum hw::SamplerState::Addressing;
   using enum hw::SamplerState::Filter;
-  const uint32_t mode = bits & (kAddressRepeat | kAddressMirroredRepeat);
+  const uint32_t mode = bits & kAddressMask;
   const auto addressing = mode == kAddressClampToEdge      ? kClamp
                           : mode == kAddressRepeat         ? kWrap
                           : mode == kAddressMirroredRepeat ? kMirror
