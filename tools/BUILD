@@ -13,6 +13,13 @@ cc_binary(
 )
 
 cc_library(
+    name = "build_option",
+    hdrs = ["build_option.h"],
+    visibility = ["//tools:__subpackages__"],
+    deps = ["//third_party:abseil"],
+)
+
+cc_library(
     name = "user_directory",
     hdrs = ["user_directory.h"],
     visibility = ["//tools:__subpackages__"],

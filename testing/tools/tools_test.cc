@@ -65,7 +65,7 @@ TEST_F(Tools, HeddlecListsCodeWithIncludesAndMacros) {
   Write("my kernels/far.h", "#define B 200\n");
   Write("my kernels/k.cl",
         "#include \"beside.h\"\n#include <far.h>\nkernel void k(global int* p) { p[get_global_id(0)] = A + B + C; }");
-  const std::string arguments = " 'my kernels/k.cl' -I 'my kernels' -D 'C=30 + 4'";
+  const std::string arguments = " 'my kernels/k.cl' -I 'my kernels' -D 'C=30 +\t4' -I \"'odd\"";
   EXPECT_THAT(Heddlec("--emit=llvm" + arguments).output, HasSubstr("i32 1234"));
   EXPECT_THAT(Heddlec("--emit=asm --device=x86-64-v4" + arguments).output, HasSubstr("zmm"));
   EXPECT_THAT(Heddlec("--emit=asm --device=x86-64-v3" + arguments).output,

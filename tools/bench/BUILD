@@ -14,6 +14,7 @@ cc_library(
     deps = [
         "//platform/base:status_macros",
         "//third_party:abseil",
+        "//tools:build_option",
         "//tools/bench/user:user_kernel",
     ],
 )

@@ -6,9 +6,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "platform/base/status_macros.h"
+#include "tools/build_option.h"
 
 namespace heddle::bench {
 
@@ -100,9 +100,7 @@ absl::Status TakeArgument(std::span<const std::string>& arguments, BenchRequest&
     return SetOption(word.substr(0, equals), equals == std::string::npos ? take() : word.substr(equals + 1), request);
   } else if (word.starts_with('-')) {
     if (word == "-D" || word == "-I") word += take();
-    absl::StrReplaceAll({{"\"", "\\\""}}, &word);
-    if (word.find(' ') != std::string::npos) word = absl::StrCat(word.substr(0, 2), " \"", word.substr(2), "\"");
-    absl::StrAppend(&request.kernel.build_options, " ", word);
+    tools::AppendBuildOption(word, request.kernel.build_options);
   } else if (request.kernel.path.empty()) {
     request.kernel.path = word;
   } else {

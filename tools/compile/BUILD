@@ -9,6 +9,7 @@ cc_library(
     deps = [
         "//platform/base:status_macros",
         "//third_party:abseil",
+        "//tools:build_option",
     ],
 )
 

@@ -6,9 +6,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "platform/base/status_macros.h"
+#include "tools/build_option.h"
 
 namespace heddle::tools {
 
@@ -67,12 +67,6 @@ constexpr std::pair<std::string_view, Output> kOutputs[] = {{"binary", Output::k
 constexpr std::string_view kOptionsWithValue[] = {"--device", "--emit", "--kernel", "--asm", "--local-size",
                                                   "-MF",      "-MT",    "-o",       "-D",    "-I"};
 
-// The shell has split the words already, and the compiler will split them again.
-void AddBuildOption(std::string_view word, CompileRequest& request) {
-  if (!request.build_options.empty()) request.build_options += ' ';
-  request.build_options += absl::StrReplaceAll(std::string(word), {{" ", "\\ "}, {"\"", "\\\""}});
-}
-
 absl::Status SetLocalSize(const std::string& text, CompileRequest& request) {
   request.local_size.clear();
   for (const absl::string_view word : absl::StrSplit(text, 'x')) {
@@ -126,7 +120,7 @@ absl::Status SetOption(std::string_view option, std::string_view value, CompileR
     }
     request.output = found->second;
   } else {
-    AddBuildOption(std::string(option).append(value), request);
+    AppendBuildOption(std::string(option).append(value), request.build_options);
   }
   return absl::OkStatus();
 }
@@ -148,7 +142,7 @@ absl::Status TakeArgument(std::span<const std::string_view>& arguments, CompileR
   }
   if (word.starts_with("--")) return absl::InvalidArgumentError(absl::StrFormat("unknown option '%s'", word));
   if (word.starts_with('-') && word != "-") {
-    AddBuildOption(word, request);
+    AppendBuildOption(std::string(word), request.build_options);
   } else if (request.input_path.empty()) {
     request.input_path = word;
   } else {

@@ -16,13 +16,13 @@ TEST(CommandLine, TakesValuesJoinedOrApart) {
     EXPECT_EQ(request->output, CompileRequest::Output::kAssembly);
     EXPECT_EQ(request->input_path, "k.cl");
     EXPECT_EQ(request->output_path, "out");
-    EXPECT_EQ(request->build_options, "-DA=1");
+    EXPECT_EQ(request->build_options, "-D A=1");
   }
 }
 
 TEST(CommandLine, KeepsEachBuildOptionOneWord) {
   EXPECT_EQ(Parse({"-", "--emit=llvm", "-I", "my kernels", "-DS=\"a\"", "-w"})->build_options,
-            R"(-Imy\ kernels -DS=\"a\" -w)");
+            R"(-I "my kernels" -D S=\"a\" -w)");
 }
 
 TEST(CommandLine, SaysWhatIsWrong) {

@@ -31,6 +31,7 @@ cc_library(
         "//platform/base:status_macros",
         "//platform/os:files",
         "//third_party:abseil",
+        "//tools:build_option",
         "//tools/bench:benchmark",
         "//tools/bench:session",
     ],

@@ -12,6 +12,7 @@
 #include "platform/os/files.h"
 #include "tools/bench/session.h"
 #include "tools/bench/user/local_sizes.h"
+#include "tools/build_option.h"
 
 namespace heddle::bench {
 namespace {
@@ -49,12 +50,10 @@ cl::Kernel BuildKernel(Session& session, const Job& job) {
                                                 {{job.source.begin(), job.source.end()}}, nullptr, &status)
                                   : cl::Program(session.context(), job.source, false, &status);
   session.Check(status, "creating the program");
-  const std::string folder = std::filesystem::absolute(request.path).parent_path();
-  // Some drivers take quotes literally, so they go only where they are needed.
-  const char* quote = folder.find(' ') == std::string::npos ? "" : "\"";
+  std::string options = "-cl-kernel-arg-info";
+  tools::AppendBuildOption("-I" + std::filesystem::absolute(request.path).parent_path().string(), options);
   std::vector<std::string> names;
-  for (const cl::Kernel& kernel : session.BuildKernels(
-           program, absl::StrCat("-cl-kernel-arg-info -I ", quote, folder, quote, request.build_options))) {
+  for (const cl::Kernel& kernel : session.BuildKernels(program, absl::StrCat(options, " ", request.build_options))) {
     if (names.emplace_back(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()) == request.name) return kernel;
   }
   session.Expect(!names.empty(), "the file has no kernel");
