@@ -45,7 +45,8 @@ TEST(Bench, RunsAndChecksEveryFamily) {
 TEST(Bench, SweepsAKernelWithEveryKindOfArgument) {
   const std::string file = Write("sum.cl", R"(
       kernel void other() {}
-      kernel void sum(global float* out, read_only image2d_t in, sampler_t sampler, local float* shared, float2 scale) {
+      typedef float image_sum;
+      kernel void sum(global image_sum* out, image2d_t in, sampler_t sampler, local float* shared, float2 scale) {
         shared[get_local_id(0)] = read_imagef(in, sampler, (float2)(get_global_id(0), 0)).x * scale.y;
         barrier(CLK_LOCAL_MEM_FENCE);
         out[get_global_id(0)] = shared[FIRST];

@@ -67,7 +67,8 @@ void CheckParameter(Session& session, const cl::Kernel& kernel, cl_uint index, c
   const std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index, &status);
   if (status != CL_SUCCESS || type.empty()) return;
   const cl_kernel_arg_address_qualifier space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
-  const Kind kind = type.starts_with("image")                ? Kind::kImage
+  const bool is_image = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index) != CL_KERNEL_ARG_ACCESS_NONE;
+  const Kind kind = is_image                                 ? Kind::kImage
                     : type == "sampler_t"                    ? Kind::kSampler
                     : space == CL_KERNEL_ARG_ADDRESS_LOCAL   ? Kind::kLocal
                     : space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? Kind::kValue
