@@ -145,5 +145,8 @@ cc_library(
 cc_library(
     name = "cuda_entry",
     hdrs = ["cuda_entry.h"],
-    deps = [":kernel_abi"],
+    deps = [
+        ":kernel_abi",
+        "//third_party:abseil",
+    ],
 )

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <string>
 
+#include "absl/strings/ascii.h"
 #include "isa_backend/abi/kernel_abi.h"
 
 namespace heddle {
@@ -24,9 +25,9 @@ struct CudaGridSlice {
   uint64_t local_memory_pitch = 0;  // From one unit of a block to the next.
 };
 
-// Profilers show this name. PTX has reserved words, and allows only ASCII.
+// Profilers show this name. PTX has reserved words and few characters, where SPIR-V allows any name.
 inline std::string CudaEntryName(std::string kernel_name) {
-  std::ranges::replace_if(kernel_name, [](unsigned char c) { return c > 'z'; }, '_');
+  std::ranges::replace_if(kernel_name, [](char c) { return !absl::ascii_isalnum(c) && c != '$'; }, '_');
   return "cl_" + kernel_name;
 }
 

@@ -95,6 +95,16 @@ TEST(Compiler, LocksGlobalAtomicsButNotLocalOnes) {
   EXPECT_THAT(count("local"), Not(testing::ContainsRegex("\\slock\\s")));
 }
 
+TEST(Compiler, AsksForNewerPtxOnlyForOver4KiBOfParameters) {
+  const auto ptx_for = [](int images) {
+    std::string text = "kernel void k(global int* p";
+    for (int i = 0; i < images; ++i) absl::StrAppendFormat(&text, ", image2d_t image%d", i);
+    return AssemblyOf(text + ") { *p = get_image_width(image0); }", Target("sm_90"));
+  };
+  EXPECT_THAT(ptx_for(82), HasSubstr(".version 7.8"));
+  EXPECT_THAT(ptx_for(83), HasSubstr(".version 8.1"));
+}
+
 // Hash functions are written so. With a copy of the helper's blocks for each call, they take minutes to compile.
 TEST(Compiler, InlinesNoBranchesOfASmallHelperWithManyCalls) {
   std::string text = R"(

@@ -14,6 +14,7 @@ icd_test(
     deps = [
         "//platform/os:files",
         "//testing:shell",
+        "//third_party:abseil",
         "//third_party:gtest_main",
     ],
 )

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "platform/os/files.h"
@@ -91,6 +92,14 @@ TEST_F(Tools, HeddlecFailsWithADiagnosticAndLosesNothing) {
     EXPECT_THAT(refusal.output, HasSubstr(complaint));
   }
   EXPECT_FALSE(std::filesystem::exists(directory + "new.bin"));
+}
+
+TEST_F(Tools, HeddlecGivesPtxANameForAnyKernel) {
+  Write("k.cl", "kernel void a_b_c$() {}");
+  ASSERT_EQ(Heddlec("k.cl --emit=spirv -o k.spv").exit_code, 0);
+  Write("k.spv", absl::StrReplaceAll(*os::ReadFile(directory + "k.spv"), {{"a_b_c", "a-b.c"}}));
+  EXPECT_THAT(Heddlec("k.spv --device=sm_90 --emit=asm").output,
+              testing::AllOf(HasSubstr("Kernel a-b.c$"), HasSubstr(".entry cl_a_b_c$(")));
 }
 
 // The remarks under one line of k.cl.
