@@ -217,6 +217,7 @@ cc_library(
     name = "assumptions",
     srcs = ["assumptions.cc"],
     hdrs = ["assumptions.h"],
+    visibility = ["//tools/compile:__pkg__"],
     deps = [
         ":residency",
         "//isa_backend/abi:kernel_abi",

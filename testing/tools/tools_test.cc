@@ -129,6 +129,18 @@ TEST_F(Tools, HeddlecExplainsAKernelByLine) {
   }
 }
 
+TEST_F(Tools, HeddlecExplainsImagesOfOneFormat) {
+  Write("k.cl", R"(kernel void k(image2d_t in, sampler_t sampler, global float2* at) {
+    const float2 position = at[get_global_id(0)];
+    const float4 texel = read_imagef(in, sampler, position);
+    at[get_global_id(0)] = texel.xy;
+  })");
+  EXPECT_THAT(RemarksAt(Heddlec("--explain k.cl --device=skl").output, 3),
+              testing::AllOf(HasSubstr("image load"), Not(HasSubstr("gather"))));
+  EXPECT_THAT(RemarksAt(Heddlec("--explain k.cl --device=x86-64-v3").output, 3),
+              HasSubstr("load: gather, since lanes follow no known stride\n"));
+}
+
 TEST_F(Tools, HeddlecSaysWhereAKernelSpills) {
   Write("k.cl", R"(kernel void k(global float16* data, int steps) {
     float16 v[10];

@@ -38,9 +38,11 @@ cc_library(
     hdrs = ["explanation.h"],
     deps = [
         ":command_line",
+        "//isa_backend/abi:image",
         "//isa_backend/abi:program_binary",
         "//isa_backend/abi:target_info",
         "//isa_backend/compiler",
+        "//ocl_api/core:assumptions",
         "//platform/base:status_macros",
         "//platform/os:files",
         "//third_party:abseil",

@@ -8,32 +8,50 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "isa_backend/abi/image.h"
 #include "isa_backend/compiler/explain.h"
+#include "ocl_api/core/assumptions.h"
 #include "platform/base/status_macros.h"
 #include "platform/os/files.h"
 
 namespace heddle::tools {
 namespace {
 
-// What the driver finds true of most launches, with a grid that is a multiple of any tile.
+// Makes the global size a multiple of any tile.
+constexpr uint64_t kGroupsAlongSide = 64;
+
+// The driver specialises for formats and samplers, so a report has to pick some.
+constexpr TexelFormat kRgba8 = {.sources = {0, 1, 2, 3}, .channel_bits = 8, .texel_bytes = 4};
+constexpr uint32_t kNearestSampler = kAddressClampToEdge | kFilterNearest;
+
+void AssumeImages(const TargetInfo& target, const KernelAbi& abi, LaunchAssumptions& launch) {
+  for (uint32_t index = 0; index < abi.arguments.size(); ++index) {
+    const ArgumentKind kind = abi.arguments[index].kind;
+    if (kind == ArgumentKind::kSampler) launch.formats_and_samplers.emplace_back(index, kNearestSampler);
+    if (kind != ArgumentKind::kImage) continue;
+    launch.formats_and_samplers.emplace_back(index, kRgba8.Pack());
+    launch.hardware_images = target.architecture == Architecture::kIntelGen;
+  }
+}
+
+// What the driver would assume after an ordinary launch.
 absl::StatusOr<LaunchAssumptions> TypicalLaunch(const CompileRequest& request, const TargetInfo& target,
                                                 const KernelAbi& abi) {
-  LaunchAssumptions launch = {.global_size_multiple = {64, 64, 64},
-                              .zero_offset = true,
-                              .small_grid = true,
-                              .small_buffers = true,
-                              .whole_buffers = true,
-                              .disjoint_buffers = true};
-  if (request.local_size.empty()) return launch;
+  const std::vector<uint64_t>& sides = request.local_size;
   Extent size = {1, 1, 1};
-  std::ranges::copy(request.local_size, size.begin());
-  if (Volume(size) > target.max_work_group_size || size != abi.required_local_size.value_or(size)) {
+  std::ranges::copy(sides, size.begin());
+  if (!sides.empty() && (Volume(size) > target.max_work_group_size || size != abi.required_local_size.value_or(size))) {
     return absl::InvalidArgumentError(
         absl::StrFormat("kernel '%s' cannot have that local size on %s", abi.name, target.name));
   }
-  launch.work_dim = request.local_size.size();
-  std::fill(launch.global_size_multiple.begin() + launch.work_dim, launch.global_size_multiple.end(), 1);
-  if (abi.observes_groups) launch.local_size = size;
+  LaunchHeader header = {.work_dim = static_cast<uint32_t>(sides.size())};
+  for (size_t d = 0; d < (sides.empty() ? size.size() : sides.size()); ++d) {
+    header.local_size[d] = size[d];
+    header.global_size[d] = size[d] * kGroupsAlongSide;
+  }
+  LaunchAssumptions launch = ocl::TypicalOf(ocl::ShapeOf(abi, header, {}));
+  if (sides.empty()) launch.local_size.reset();
+  AssumeImages(target, abi, launch);
   return launch;
 }
 
