@@ -15,9 +15,8 @@ std::string Describe(const machine::Op& op) {
     case Operation::kUntyped:
     case Operation::kScatteredBytes:
     case Operation::kScattered:
-      return absl::StrCat(access, op.channels == 1 ? ": one address for all lanes"
-                                  : request.write  ? ": scatter, with an address for each lane"
-                                                   : ": gather, with an address for each lane");
+      if (op.channels == 1) return absl::StrCat(access, ": ", ir::kOneAddress);
+      return absl::StrCat(access, ": ", ir::GatherOrScatter(request.write), ", with an address for each lane");
     case Operation::kBlock:
     case Operation::kUnalignedBlock:
       return absl::StrCat(access, ": block of ", request.block_bytes, " bytes");

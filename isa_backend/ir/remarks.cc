@@ -49,4 +49,8 @@ std::string DescribeAccess(const llvm::Instruction& access) {
   return std::string(memory) + (llvm::isa<llvm::LoadInst>(access) ? "load" : "store");
 }
 
+std::string DescribeStep(std::optional<int64_t> step) {
+  return step ? "lanes are " + std::to_string(*step) + " bytes apart" : "lanes follow no known stride";
+}
+
 }  // namespace heddle::ir

@@ -1,6 +1,8 @@
 // What the back ends tell heddlec --explain. Only then does a module have line tables, and only then is a remark made.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 #include "llvm/ADT/Twine.h"
@@ -22,5 +24,10 @@ void Remark(const llvm::Instruction& instruction, const llvm::Twine& text);
 
 // Such as "local load".
 std::string DescribeAccess(const llvm::Instruction& access);
+
+// The words that all back ends use for the addresses of an access. `step` is the distance between lanes, if known.
+inline constexpr char kOneAddress[] = "one address for all lanes";
+inline const char* GatherOrScatter(bool is_store) { return is_store ? "scatter" : "gather"; }
+std::string DescribeStep(std::optional<int64_t> step);
 
 }  // namespace heddle::ir

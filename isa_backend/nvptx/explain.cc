@@ -16,11 +16,11 @@ using analysis::Stride;
 
 std::string Method(const llvm::Instruction& access, std::optional<int64_t> step) {
   if (llvm::getLoadStoreAddressSpace(&access) == ir::kPrivate) return "in memory, not in registers";
-  if (step == 0) return "one address for all lanes";
+  if (step == 0) return ir::kOneAddress;
   if (step == access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access)).getFixedValue())
     return "coalesced";
-  if (step) return absl::StrCat("lanes are ", *step, " bytes apart");
-  return absl::StrCat(llvm::isa<llvm::LoadInst>(access) ? "gather" : "scatter", ", since lanes follow no known stride");
+  if (step) return ir::DescribeStep(step);
+  return absl::StrCat(ir::GatherOrScatter(llvm::isa<llvm::StoreInst>(access)), ", since ", ir::DescribeStep(step));
 }
 
 }  // namespace

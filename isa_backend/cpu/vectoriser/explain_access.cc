@@ -9,11 +9,10 @@ namespace {
 
 std::string Method(const RecordAccess& access) {
   const std::optional<int64_t> step = access.addresses.step();
-  const char* scattered = access.is_store() ? "scatter" : "gather";
-  const std::string distance =
-      step ? absl::StrCat("lanes are ", *step, " bytes apart") : "lanes follow no known stride";
+  const char* scattered = ir::GatherOrScatter(access.is_store());
+  const std::string distance = ir::DescribeStep(step);
   if (!IsDense(access)) return absl::StrCat(scattered, ", since ", distance);
-  const std::string dense = step == 0                        ? "one address for all lanes"
+  const std::string dense = step == 0                        ? ir::kOneAddress
                             : step == access.element_bytes() ? "whole vector"
                                                              : "whole vectors and shuffles, since " + distance;
   return access.addresses.IsStepCertain() ? dense
@@ -32,7 +31,7 @@ void ExplainAccess(const VectorBuilder& builder, const llvm::Instruction& access
   if (builder.lanes() == 1 || !ir::WantsRemarks(*access.getModule())) return;
   const bool is_uniform =
       analysis::IsPlainAccess(access) && builder.ShapeOf(llvm::getLoadStorePointerOperand(&access)).lanes().IsUniform();
-  ir::Remark(access, ir::DescribeAccess(access) + (is_uniform ? ": one address for all lanes" : ": lane by lane"));
+  ir::Remark(access, ir::DescribeAccess(access) + ": " + (is_uniform ? ir::kOneAddress : "lane by lane"));
 }
 
 }  // namespace heddle::cpu
