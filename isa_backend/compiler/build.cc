@@ -63,7 +63,7 @@ class Builder {
   }
 
   absl::StatusOr<ProgramBinary> FromParts(std::span<const ProgramBinary* const> inputs, std::string_view option_text) {
-    ASSIGN_OR_RETURN(const frontend::Options options, Checked(frontend::ParseLinkOptions(target_, option_text)));
+    ASSIGN_OR_RETURN(const frontend::Options options, Checked(frontend::ParseLinkOptions(option_text)));
     if (inputs.empty()) return Failure("error: there is nothing to link");
     ASSIGN_OR_RETURN(const Module whole, Read(*inputs.front()));
     llvm::Linker linker(*whole);

@@ -79,22 +79,31 @@ cc_library(
 )
 
 cc_library(
-    name = "kernels",
-    srcs = [
-        "kernels.cc",
-        "resource_use.cc",
-        "resource_use.h",
-    ],
-    hdrs = ["kernels.h"],
+    name = "resource_use",
+    srcs = ["resource_use.cc"],
+    hdrs = ["resource_use.h"],
+    visibility = ["//visibility:private"],
     deps = [
         ":group_scratch",
-        ":location",
         ":program_variables",
+        "//isa_backend/ir:address_space",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    hdrs = ["kernels.h"],
+    deps = [
+        ":location",
+        ":resource_use",
         "//isa_backend/abi:image",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:target_info",
         "//isa_backend/ir:address_space",
         "//isa_backend/ir:opaque",
+        "//isa_backend/ir:type_name",
         "//platform/base:arithmetic",
         "//platform/base:status_macros",
         "//third_party:abseil",
@@ -145,8 +154,8 @@ cc_library(
     srcs = ["check_limits.cc"],
     hdrs = ["check_limits.h"],
     deps = [
-        ":kernels",
         ":location",
+        ":resource_use",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:limits",
         "//isa_backend/abi:target_info",

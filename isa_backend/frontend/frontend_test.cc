@@ -38,10 +38,10 @@ TEST(Options, ErrorsNameTheOption) {
 }
 
 TEST(Options, LinkOptions) {
-  EXPECT_TRUE(ParseLinkOptions(TestTarget(), "-enable-link-options -create-library")->create_library);
-  EXPECT_FALSE(ParseLinkOptions(TestTarget(), "-cl-fast-relaxed-math")->create_library);
-  EXPECT_FALSE(ParseLinkOptions(TestTarget(), "-enable-link-options").ok());
-  EXPECT_FALSE(ParseLinkOptions(TestTarget(), "-DX").ok());
+  EXPECT_TRUE(ParseLinkOptions("-enable-link-options -create-library")->create_library);
+  EXPECT_FALSE(ParseLinkOptions("-cl-fast-relaxed-math")->create_library);
+  EXPECT_FALSE(ParseLinkOptions("-enable-link-options").ok());
+  EXPECT_FALSE(ParseLinkOptions("-DX").ok());
 }
 
 class Frontend : public ::testing::Test {

@@ -1,7 +1,6 @@
 #include "isa_backend/frontend/kernels.h"
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 #include <string>
 
@@ -12,6 +11,7 @@
 #include "isa_backend/frontend/resource_use.h"
 #include "isa_backend/ir/address_space.h"
 #include "isa_backend/ir/opaque.h"
+#include "isa_backend/ir/type_name.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
 #include "platform/base/arithmetic.h"
@@ -56,15 +56,7 @@ std::optional<Extent> ExtentAttribute(const llvm::Function& kernel, llvm::String
 }
 
 std::string HintedTypeName(const llvm::MDNode& hint) {
-  const llvm::Type* type = llvm::cast<llvm::ValueAsMetadata>(hint.getOperand(0))->getType();
-  constexpr const char* kIntegers[] = {"char", "short", "int", "long"};
-  constexpr const char* kFloats[] = {"", "half", "float", "double"};
-  const int size_class = std::countr_zero(std::clamp(type->getScalarSizeInBits(), 8u, 64u) / 8);
-  std::string name = type->isFPOrFPVectorTy() ? kFloats[size_class]
-                                              : std::string(IntegerAt(hint, 1) ? "" : "u") + kIntegers[size_class];
-  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
-    name += std::to_string(vector->getNumElements());
-  return name;
+  return ir::TypeName(llvm::cast<llvm::ValueAsMetadata>(hint.getOperand(0))->getType(), IntegerAt(hint, 1) != 0);
 }
 
 std::string AttributeText(const llvm::Function& kernel, uint32_t required_sub_group_size) {

@@ -9,8 +9,6 @@
 #include "llvm/Support/ErrorHandling.h"
 
 namespace heddle::frontend {
-
-// Not llvm::thread, which aborts if the thread cannot start.
 namespace {
 
 struct Job {
@@ -41,6 +39,7 @@ absl::Status RunOnLargeStack(absl::FunctionRef<void()> work) {
   static std::once_flag installed;
   std::call_once(installed, [] { llvm::install_fatal_error_handler(AbandonJob); });
 
+  // Not llvm::thread, which aborts if the thread cannot start.
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kLargeStackBytes);

@@ -132,7 +132,7 @@ absl::StatusOr<Options> ParseBuildOptions(const TargetInfo& target, std::string_
   return options;
 }
 
-absl::StatusOr<Options> ParseLinkOptions(const TargetInfo& /*target*/, std::string_view text) {
+absl::StatusOr<Options> ParseLinkOptions(std::string_view text) {
   ASSIGN_OR_RETURN(const std::vector<std::string> words, SplitWords(text));
   Options options;
   options.create_library = std::ranges::count(words, "-create-library") > 0;

@@ -21,6 +21,6 @@ struct Options {
 
 // Both return InvalidArgument with a message that names the bad option.
 absl::StatusOr<Options> ParseBuildOptions(const TargetInfo& target, std::string_view text);
-absl::StatusOr<Options> ParseLinkOptions(const TargetInfo& target, std::string_view text);
+absl::StatusOr<Options> ParseLinkOptions(std::string_view text);
 
 }  // namespace heddle::frontend

@@ -10,7 +10,7 @@
 
 namespace heddle::frontend {
 
-// Compiles OpenCL C to unoptimised spir64 IR, in which builtins are undefined functions with mangled names and math
+// Compiles OpenCL C to unoptimised SPIR IR, in which builtins are undefined functions with mangled names and math
 // options are fast-math flags. Appends diagnostics to `log`, and returns null on error.
 std::unique_ptr<llvm::Module> ParseOpenClC(llvm::LLVMContext& context, const TargetInfo& target, const Source& source,
                                            const Options& options, std::string& log);

@@ -64,6 +64,12 @@ cc_library(
     deps = ["@llvm"],
 )
 
+cc_library(
+    name = "type_name",
+    hdrs = ["type_name.h"],
+    deps = ["@llvm"],
+)
+
 cc_test(
     name = "primitives_test",
     size = "small",

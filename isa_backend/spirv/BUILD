@@ -53,6 +53,7 @@ cc_library(
         "//isa_backend/ir:address_space",
         "//isa_backend/ir:opaque",
         "//isa_backend/ir:pointer_width",
+        "//isa_backend/ir:type_name",
         "//platform/base:status_macros",
         "//third_party:abseil",
         "//third_party:spirv_headers",

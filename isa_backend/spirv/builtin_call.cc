@@ -63,11 +63,6 @@ llvm::Value* CallPredicate(Translation& t, const llvm::Twine& name, llvm::Type* 
   return builder.CreateIsNotNull(CallBuiltin(t, name, builder.getInt32Ty(), widened));
 }
 
-std::string WidthSuffix(const llvm::Type* type) {
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
-  return vector ? std::to_string(vector->getNumElements()) : "";
-}
-
 const char* RoundingSuffix(uint32_t mode) {
   constexpr const char* kSuffixes[] = {"_rte", "_rtz", "_rtp", "_rtn"};
   return kSuffixes[mode % 4];

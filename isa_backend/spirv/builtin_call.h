@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "isa_backend/ir/type_name.h"
 #include "isa_backend/spirv/translation.h"
 
 namespace heddle::spirv {
@@ -27,8 +28,8 @@ llvm::Value* CallPredicate(Translation& t, const llvm::Twine& name, llvm::Type* 
 llvm::Value* CallExternal(Translation& t, llvm::StringRef symbol, llvm::FunctionType* type,
                           llvm::ArrayRef<llvm::Value*> arguments);
 
-// "" for a scalar, else as in "vload4".
-std::string WidthSuffix(const llvm::Type* type);
+using ir::WidthSuffix;
+
 // As in "convert_int_rtz", from an FPRoundingMode.
 const char* RoundingSuffix(uint32_t mode);
 

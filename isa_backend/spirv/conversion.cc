@@ -1,7 +1,7 @@
 // Conversions of numbers and pointers.
-#include <bit>
 #include <string>
 
+#include "isa_backend/ir/type_name.h"
 #include "isa_backend/spirv/builtin_call.h"
 #include "isa_backend/spirv/table.h"
 
@@ -28,14 +28,6 @@ bool IsNumeric(const llvm::Type* type) {
   return (type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy()) && type->getScalarSizeInBits() >= 8;
 }
 
-std::string NameOf(const llvm::Type* type, Sign sign) {
-  constexpr const char* kIntegers[] = {"char", "short", "int", "long"};
-  constexpr const char* kFloats[] = {"", "half", "float", "double"};
-  const int size_class = std::countr_zero(type->getScalarSizeInBits() / 8);
-  if (type->isFPOrFPVectorTy()) return kFloats[size_class] + WidthSuffix(type);
-  return (sign == Sign::kUnsigned ? "u" : "") + (kIntegers[size_class] + WidthSuffix(type));
-}
-
 Value* ConvertNumber(Translation& t, const Instruction& in, Signs signs) {
   Value* x = t.Value(in[0]);
   llvm::Type* to = t.Type(in.type);
@@ -47,7 +39,7 @@ Value* ConvertNumber(Translation& t, const Instruction& in, Signs signs) {
   const std::optional<Instruction> rounding = t.Decoration(in.result, spv::Decoration::FPRoundingMode);
   if (saturates || rounding) {
     return CallBuiltin(t,
-                       "convert_" + NameOf(to, signs.to) + (saturates ? "_sat" : "") +
+                       "convert_" + ir::TypeName(to, signs.to == Sign::kSigned) + (saturates ? "_sat" : "") +
                            (rounding ? RoundingSuffix((*rounding)[0]) : ""),
                        to, {{x, signs.from}});
   }

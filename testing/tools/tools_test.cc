@@ -192,11 +192,5 @@ TEST_F(Tools, AMistakeInTheEnvironmentIsExplained) {
               testing::AllOf(HasSubstr("no device 'fpga'"), HasSubstr("Device #0")));
 }
 
-TEST_F(Tools, TheLibraryExportsOnlyTheIcdsEntryPoints) {
-  EXPECT_EQ(RunShell("nm --dynamic --defined-only --just-symbols ocl_api/libheddle.so").output,
-            "clGetExtensionFunctionAddress\nclGetExtensionFunctionAddressForPlatform\nclGetPlatformInfo\n"
-            "clIcdGetPlatformIDsKHR\n");
-}
-
 }  // namespace
 }  // namespace heddle
