@@ -43,7 +43,7 @@ struct LaunchAssumptions {
 
 // One variant of one kernel, ready for a device to load.
 struct KernelCode {
-  // x86: a relocatable ELF object (see cpu_entry.h). Intel: EU instructions. NVIDIA: PTX.
+  // x86: a relocatable ELF object (cpu_entry.h). Intel: a GenKernel (gen_kernel.h). NVIDIA: PTX (cuda_entry.h).
   std::string image;
   uint32_t simd_width = 1;
 

@@ -12,7 +12,7 @@ namespace heddle {
 
 enum class BinaryKind : uint8_t { kObject, kLibrary, kExecutable };
 
-// The block of global memory that all of a program's kernels share. It starts at a multiple of kMaxTypeAlignment.
+// The block of global memory that all of a program's kernels share. See implicit_arguments.h.
 struct ProgramVariables {
   uint64_t bytes = 0;
   std::string initial_bytes;       // The rest start as zero.
