@@ -20,7 +20,8 @@ void Queue::Enqueue(std::unique_ptr<Command> owned, std::span<const cl_event> wa
 
   std::unique_lock lock(mutex_);
   for (cl_event event : wait_list) AddDependency(command, *Event::From(event));
-  if (barrier_ != nullptr) AddDependency(command, *barrier_->event_);
+  // One that follows all others is behind the barrier already, and must not fail with it: clFinish would return early.
+  if (barrier_ != nullptr && !command.follows_earlier_commands) AddDependency(command, *barrier_->event_);
   if (command.blocks_later_commands && !IsInOrder()) barrier_ = &command;
   command.place_ = held_.insert(held_.end(), &command);
   MeetDependency(command, std::move(lock));

@@ -96,6 +96,16 @@ TEST_F(QueueTest, OutOfOrderCommandsOvertakeMarkersButNotBarriers) {
   EXPECT_EQ(behind->status(), CL_COMPLETE);
 }
 
+TEST_F(QueueTest, AMarkerBehindAFailedBarrierStillWaitsForEarlierWork) {
+  const auto queue = MakeQueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const auto running = Add(*queue);
+  Add(*queue, {gate.get()}, kBarrier);
+  const auto marker = Add(*queue, {}, kMarker);
+  gate->Advance(-1);
+  EXPECT_EQ(marker->Wait(), CL_COMPLETE);
+  EXPECT_EQ(running->status(), CL_COMPLETE);
+}
+
 TEST_F(QueueTest, ADeviceFailureIsReportedAndSpreadsOnlyToDependents) {
   const auto queue = MakeQueue();
   const auto failing = Add(*queue);
