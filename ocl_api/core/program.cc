@@ -146,7 +146,7 @@ void Program::BuildLoadedExecutables() {
 }
 
 Program::Executables Program::Pin() {
-  BuildLoadedExecutables();
+  std::call_once(implicit_build_, &Program::BuildLoadedExecutables, this);
   const std::lock_guard lock(mutex_);
   if (Executables pinned = pinned_.lock()) return pinned;
   auto executables = std::make_shared<std::vector<std::shared_ptr<Executable>>>();

@@ -72,6 +72,7 @@ class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM> {
   const std::optional<std::string> source_;
   const std::vector<std::shared_ptr<const ProgramBinary>> loaded_;
 
+  std::once_flag implicit_build_;  // Other threads wait for it, or they would find no executable.
   mutable std::mutex mutex_;
   std::vector<DeviceState> states_;
   std::optional<std::string> specialised_il_;

@@ -69,6 +69,12 @@ cl_program DeviceTest::Source(const std::string& text) {
   return Create(clCreateProgramWithSource, context, 1, &characters, nullptr);
 }
 
+cl_program DeviceTest::LoadBinary(const std::string& bytes) {
+  const size_t size = bytes.size();
+  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
+  return Create(clCreateProgramWithBinary, context, 1, &device, &size, &data, nullptr);
+}
+
 std::string DeviceTest::BuildLog(cl_program program) {
   return QueryText(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
 }

@@ -103,6 +103,7 @@ class DeviceTest : public testing::Test {
   Ints Download(cl_mem buffer, cl_command_queue through = nullptr);
 
   cl_program Source(const std::string& text);
+  cl_program LoadBinary(const std::string& bytes);  // For `device` alone.
   std::string BuildLog(cl_program program);
   cl_program Build(const std::string& text, const char* options = "");
   // The kernel is named k.

@@ -1,3 +1,6 @@
+#include <barrier>
+#include <thread>
+
 #include "absl/strings/str_cat.h"
 #include "testing/device/fixture.h"
 
@@ -25,12 +28,6 @@ class Programs : public DeviceTest {
     EXPECT_CL(
         clGetProgramInfo(program, CL_PROGRAM_BINARIES, devices.size() * sizeof(char*), destinations.data(), nullptr));
     return bytes;
-  }
-
-  cl_program Load(const std::string& bytes) {
-    const size_t size = bytes.size();
-    const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-    return Create(clCreateProgramWithBinary, context, 1, &device, &size, &data, nullptr);
   }
 
   cl_program Compile(const std::string& text) {
@@ -75,11 +72,28 @@ TEST_F(Programs, SourceComesInPiecesWithOrWithoutLengths) {
 
 TEST_F(Programs, ABinaryRunsAndSavesAgainUnchanged) {
   const std::string bytes = Save(Build("kernel void k(global int* p) { *p = 42; }"));
-  cl_program program = Load(bytes);
+  cl_program program = LoadBinary(bytes);
   EXPECT_EQ(TypeOf(program), CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
   ASSERT_CL(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr));
   EXPECT_EQ(ResultOf(program), 42);
   EXPECT_TRUE(Save(program) == bytes);
+}
+
+TEST_F(Programs, AnExecutableBinaryNeedsNoBuildOnAnyThread) {
+  constexpr int kThreads = 4;
+  const std::string bytes = Save(Build("kernel void k(global int* p) { *p = 42; }"));
+  for (int round = 0; round < 20; ++round) {
+    cl_program program = LoadBinary(bytes);
+    std::barrier start(kThreads);
+    std::vector<std::jthread> threads(kThreads);
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([&] {
+        start.arrive_and_wait();
+        EXPECT_CL(clReleaseKernel(clCreateKernel(program, "k", nullptr)));
+      });
+    }
+  }
+  EXPECT_EQ(ResultOf(LoadBinary(bytes)), 42);
 }
 
 TEST_F(Programs, ADamagedBinaryIsRefused) {
@@ -99,7 +113,7 @@ TEST_F(Programs, LinkObjectsHeadersAndASavedLibrary) {
   cl_program user = Source("#include \"lib/twice.h\"\nkernel void k(global int* p) { *p = twice(21); }");
   ASSERT_CL(clCompileProgram(user, 0, nullptr, "", 1, &header, &name, nullptr, nullptr)) << BuildLog(user);
   EXPECT_EQ(TypeOf(user), CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
-  cl_program library = Load(Save(Link({Compile("int twice(int x) { return 2 * x; }")}, "-create-library")));
+  cl_program library = LoadBinary(Save(Link({Compile("int twice(int x) { return 2 * x; }")}, "-create-library")));
   EXPECT_EQ(TypeOf(library), CL_PROGRAM_BINARY_TYPE_LIBRARY);
   EXPECT_EQ(ResultOf(Link({user, library})), 42);
 }
