@@ -46,9 +46,15 @@ cc_library(
 )
 
 cc_library(
+    name = "byte_range",
+    hdrs = ["byte_range.h"],
+)
+
+cc_library(
     name = "residency",
     srcs = ["residency.cc"],
     hdrs = ["residency.h"],
+    deps = [":byte_range"],
 )
 
 cc_library(
@@ -117,7 +123,7 @@ cc_library(
     srcs = ["box.cc"],
     hdrs = ["box.h"],
     deps = [
-        ":residency",
+        ":byte_range",
         "//isa_backend/abi:kernel_abi",
         "//third_party:abseil",
     ],
@@ -219,7 +225,7 @@ cc_library(
     hdrs = ["assumptions.h"],
     visibility = ["//tools/compile:__pkg__"],
     deps = [
-        ":residency",
+        ":byte_range",
         "//isa_backend/abi:kernel_abi",
         "//isa_backend/abi:kernel_code",
     ],
@@ -300,6 +306,7 @@ cc_library(
         "//platform/os:build_id",
         "//platform/os:disk_cache",
         "//platform/os:files",
+        "//third_party:abseil",
         "@llvm",
     ],
 )

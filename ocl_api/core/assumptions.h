@@ -5,7 +5,7 @@
 
 #include "isa_backend/abi/kernel_abi.h"
 #include "isa_backend/abi/kernel_code.h"
-#include "ocl_api/core/residency.h"
+#include "ocl_api/core/byte_range.h"
 
 namespace heddle::ocl {
 

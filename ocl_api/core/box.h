@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "isa_backend/abi/kernel_abi.h"
-#include "ocl_api/core/residency.h"
+#include "ocl_api/core/byte_range.h"
 
 namespace heddle::ocl {
 

@@ -22,7 +22,6 @@ class Context : public Object<Context, _cl_context, CL_INVALID_CONTEXT> {
 
   std::span<Device* const> devices() const { return devices_; }
   bool Contains(const Device& device) const { return std::ranges::count(devices_, &device) > 0; }
-  bool HasImages() const { return std::ranges::any_of(devices_, &Device::HasImages); }
   bool HasSvm() const { return std::ranges::any_of(devices_, &Device::HasSvm); }
   bool HasSystemSvm() const { return std::ranges::any_of(devices_, &Device::HasSystemSvm); }
 

@@ -46,9 +46,9 @@ std::shared_ptr<Kernel> Kernel::Clone() const {
 }
 
 std::shared_ptr<const AllocationSet> Kernel::IndirectAllocations() const {
-  const auto& [svm_pointers, usm_pointers, any_host, any_device, any_shared] = indirect_access_;
+  const auto& [names_svm, names_usm, any_host, any_device, any_shared] = indirect_access_;
   // Programs, the CTS among them, follow more pointers than they name, and on a GPU that would be a fault.
-  const bool follows_pointers = any_host || any_device || any_shared || !svm_pointers.empty() || !usm_pointers.empty();
+  const bool follows_pointers = names_svm || names_usm || any_host || any_device || any_shared;
   return follows_pointers ? context().allocations().All() : nullptr;
 }
 

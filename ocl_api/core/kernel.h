@@ -35,10 +35,10 @@ class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {
     uint64_t local_bytes = 0;
   };
 
-  // The allocations that the kernel may reach through pointers that are not arguments.
+  // The ways in which clSetKernelExecInfo has said that the kernel follows pointers that are not arguments.
   struct IndirectAccess {
-    std::vector<const void*> svm_pointers;
-    std::vector<const void*> usm_pointers;
+    bool names_svm = false;
+    bool names_usm = false;
     bool any_host = false;
     bool any_device = false;
     bool any_shared = false;
@@ -61,7 +61,7 @@ class Kernel : public Object<Kernel, _cl_kernel, CL_INVALID_KERNEL> {
   std::span<const Argument> arguments() const { return arguments_; }
   Argument& argument(size_t index) { return arguments_[index]; }
   IndirectAccess& indirect_access() { return indirect_access_; }
-  // At least those that indirect_access names, as things stand. Null if it names none.
+  // All of the context's, as things stand, or null if the kernel follows no such pointers.
   std::shared_ptr<const AllocationSet> IndirectAllocations() const;
 
   // Places the local arguments after the kernel's own variables, calling `place` with each one's index and offset.

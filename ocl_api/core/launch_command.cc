@@ -119,7 +119,7 @@ absl::Status LaunchCommand::PrepareRegions(const KernelAbi& abi, const LaunchHea
   LaunchAssumptions at_edges = FlagsOf(facts.Shape(abi, range));
   at_edges.zero_offset = false;
   at_edges.formats_and_samplers = facts.formats_and_samplers;
-  const std::vector<Region> regions = SplitIntoRegions(range);
+  const std::vector<LaunchRegion> regions = SplitIntoRegions(range);
   RETURN_IF_ERROR(PrepareLaunch(abi, regions.front().header, facts));
 
   // Backwards, which leaves the command's own block describing the first.

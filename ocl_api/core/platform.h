@@ -18,8 +18,7 @@ class Device : public Handled<Device, _cl_device_id, CL_INVALID_DEVICE> {
   hal::Device& hal() const { return *hal_; }
   const hal::DeviceInfo& info() const { return info_; }
   const TargetInfo& target() const { return info_.target; }
-  bool HasImages() const { return target().Supports("__opencl_c_images"); }
-  bool HasSvm() const { return !info().moves_memory; }               // Coarse-grained, and USM.
+  bool HasSvm() const { return !info_.moves_memory; }                // Coarse-grained, and USM.
   bool HasSystemSvm() const { return info_.shares_host_addresses; }  // Fine-grained too, with atomics.
   cl_device_type type() const { return info_.kind == hal::DeviceKind::kCpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU; }
 

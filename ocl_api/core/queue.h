@@ -21,6 +21,9 @@ namespace heddle::ocl {
 // as soon as they are submitted. There is no flushing to do.
 class Queue : public Object<Queue, _cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
  public:
+  static constexpr cl_command_queue_properties kSupportedProperties =
+      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+
   Queue(Context& context, Device& device, std::shared_ptr<hal::Stream> stream, cl_command_queue_properties properties,
         std::vector<cl_queue_properties> property_list);
 

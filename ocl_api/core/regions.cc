@@ -7,12 +7,12 @@ bool IsUniform(const LaunchHeader& range) {
   return divides(0) && divides(1) && divides(2);
 }
 
-std::vector<Region> SplitIntoRegions(const LaunchHeader& range) {
+std::vector<LaunchRegion> SplitIntoRegions(const LaunchHeader& range) {
   const Extent local_size = {range.local_size[0], range.local_size[1], range.local_size[2]};
-  std::vector<Region> regions;
+  std::vector<LaunchRegion> regions;
   // Bit d chooses between the whole groups of dimension d and the one that takes the rest.
   for (int corner = 0; corner < 8; ++corner) {
-    Region region = {range, {range.global_offset, range.global_size, range.num_groups, local_size, {0, 0, 0}}};
+    LaunchRegion region = {range, {range.global_offset, range.global_size, range.num_groups, local_size, {0, 0, 0}}};
     LaunchHeader& header = region.header;
     for (int d = 0; d < 3; ++d) {
       const uint64_t whole_groups = range.global_size[d] / local_size[d];

@@ -8,7 +8,7 @@
 namespace heddle::ocl {
 
 // A part of a range in which all groups have one size.
-struct Region {
+struct LaunchRegion {
   LaunchHeader header;
   WholeRange range;
 };
@@ -17,6 +17,6 @@ struct Region {
 bool IsUniform(const LaunchHeader& range);
 
 // Up to eight, none of them empty. The first has the largest groups.
-std::vector<Region> SplitIntoRegions(const LaunchHeader& range);
+std::vector<LaunchRegion> SplitIntoRegions(const LaunchHeader& range);
 
 }  // namespace heddle::ocl

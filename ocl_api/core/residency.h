@@ -5,16 +5,9 @@
 #include <map>
 #include <vector>
 
+#include "ocl_api/core/byte_range.h"
+
 namespace heddle::ocl {
-
-struct ByteRange {
-  uint64_t offset = 0;
-  uint64_t size = 0;
-
-  uint64_t end() const { return offset + size; }
-  bool Overlaps(const ByteRange& other) const { return offset < other.end() && other.offset < end(); }
-  bool operator==(const ByteRange&) const = default;
-};
 
 // Which of a buffer's replicas hold the current value of each byte. It goes by ranges because devices may write to
 // different sub-buffers at once.

@@ -139,7 +139,6 @@ cc_library(
         "//isa_backend/spirv:binary",
         "//ocl_api/core:context",
         "//ocl_api/core:image_format",
-        "//ocl_api/core:image_layout",
         "//ocl_api/core:kernel",
         "//ocl_api/core:launch_command",
         "//ocl_api/core:local_size",

@@ -8,6 +8,7 @@
 #include "isa_backend/spirv/binary.h"
 #include "ocl_api/core/platform.h"
 #include "ocl_api/core/printf_output.h"
+#include "ocl_api/core/queue.h"
 #include "ocl_api/entry/api.h"
 #include "ocl_api/entry/extensions.h"
 #include "ocl_api/entry/identity.h"
@@ -140,8 +141,7 @@ Answer Execution(const Device& device, cl_device_info name, const InfoReply& rep
     case CL_DEVICE_EXECUTION_CAPABILITIES:
       return reply.Value<cl_device_exec_capabilities>(CL_EXEC_KERNEL);
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
-      return reply.Value<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
-                                                      CL_QUEUE_PROFILING_ENABLE);
+      return reply.Value<cl_command_queue_properties>(Queue::kSupportedProperties);
     default:
       return std::nullopt;
   }
@@ -291,29 +291,28 @@ Answer Language(const Device& device, cl_device_info name, const InfoReply& repl
 
 Answer Images(const Device& device, cl_device_info name, const InfoReply& reply) {
   const hal::ImageLimits& limits = device.info().image_limits;
-  const auto if_supported = [&](uint64_t value) { return device.HasImages() ? value : 0; };
   switch (name) {
     case CL_DEVICE_IMAGE_SUPPORT:
-      return reply.Value<cl_bool>(device.HasImages());
+      return reply.Value<cl_bool>(CL_TRUE);
     case CL_DEVICE_MAX_READ_IMAGE_ARGS:
     case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
     case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
     case CL_DEVICE_MAX_SAMPLERS:
-      return reply.Value<cl_uint>(if_supported(kMaxImageArguments));
+      return reply.Value<cl_uint>(kMaxImageArguments);
     case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
     case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
-      return reply.Value<cl_uint>(if_supported(1));
+      return reply.Value<cl_uint>(1);
     case CL_DEVICE_IMAGE2D_MAX_WIDTH:
     case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
-      return reply.Value<size_t>(if_supported(limits.side));
+      return reply.Value<size_t>(limits.side);
     case CL_DEVICE_IMAGE3D_MAX_WIDTH:
     case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
     case CL_DEVICE_IMAGE3D_MAX_DEPTH:
-      return reply.Value<size_t>(if_supported(limits.side_3d));
+      return reply.Value<size_t>(limits.side_3d);
     case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
-      return reply.Value<size_t>(if_supported(limits.buffer_texels));
+      return reply.Value<size_t>(limits.buffer_texels);
     case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
-      return reply.Value<size_t>(if_supported(limits.layers));
+      return reply.Value<size_t>(limits.layers);
     default:
       return std::nullopt;
   }
@@ -322,7 +321,6 @@ Answer Images(const Device& device, cl_device_info name, const InfoReply& reply)
 Answer AbsentFeature(const Device&, cl_device_info name, const InfoReply& reply) {
   switch (name) {
     case CL_DEVICE_PIPE_SUPPORT:
-
       return reply.Value<cl_bool>(CL_FALSE);
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:

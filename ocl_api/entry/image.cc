@@ -77,7 +77,6 @@ cl_int CheckParent(const Context& context, MemObject* parent, const ImageLayout&
 Created<cl_mem> CreateImageWithProperties(cl_context handle, const cl_mem_properties* property_list, cl_mem_flags flags,
                                           const cl_image_format* format, const cl_image_desc* shape, void* host_ptr) {
   RESOLVE(Context, context, handle);
-  REQUIRE(context.HasImages(), CL_INVALID_OPERATION);
   const PropertyList properties(property_list);
   REQUIRE(properties.HasOnly({}), CL_INVALID_PROPERTY);
   REQUIRE(AreValidFlags(flags), CL_INVALID_VALUE);
@@ -131,8 +130,7 @@ cl_int GetSupportedImageFormats(cl_context handle, cl_mem_flags flags, cl_mem_ob
   RESOLVE(Context, context, handle);
   REQUIRE(AreValidFlags(flags & ~cl_mem_flags{CL_MEM_KERNEL_READ_AND_WRITE}) && IsImageType(type), CL_INVALID_VALUE);
   REQUIRE(formats == nullptr || capacity > 0, CL_INVALID_VALUE);
-  const std::vector<cl_image_format> supported =
-      context.HasImages() ? SupportedFormats() : std::vector<cl_image_format>();
+  const std::vector<cl_image_format> supported = SupportedFormats();
   if (formats != nullptr) std::copy_n(supported.begin(), std::min<size_t>(capacity, supported.size()), formats);
   if (count != nullptr) *count = supported.size();
   return CL_SUCCESS;

@@ -131,10 +131,9 @@ cl_int SetKernelArgPointer(cl_kernel handle, cl_uint index, const void* pointer)
   return CL_SUCCESS;
 }
 
-cl_int ReadPointers(size_t size, const void* value, std::vector<const void*>& pointers) {
+cl_int ReadPointers(size_t size, const void* value, bool& has_any) {
   REQUIRE(size % sizeof(void*) == 0 && (value != nullptr || size == 0), CL_INVALID_VALUE);
-  const auto* first = static_cast<const void* const*>(value);
-  pointers.assign(first, first + size / sizeof(void*));
+  has_any = size > 0;
   return CL_SUCCESS;
 }
 
@@ -150,9 +149,9 @@ cl_int SetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t size
   Kernel::IndirectAccess& access = kernel.indirect_access();
   switch (name) {
     case CL_KERNEL_EXEC_INFO_SVM_PTRS:
-      return ReadPointers(size, value, access.svm_pointers);
+      return ReadPointers(size, value, access.names_svm);
     case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
-      return ReadPointers(size, value, access.usm_pointers);
+      return ReadPointers(size, value, access.names_usm);
     case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
       return ReadFlag(size, value, access.any_host);
     case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:

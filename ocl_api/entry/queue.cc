@@ -10,13 +10,10 @@
 namespace heddle::ocl {
 namespace {
 
-constexpr cl_command_queue_properties kHostProperties =
-    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
-
 cl_int CheckProperties(cl_command_queue_properties properties, const PropertyList<cl_queue_properties>& list) {
   const auto has = [&](cl_command_queue_properties bit) { return (properties & bit) != 0; };
   REQUIRE(list.HasOnly({CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE}), CL_INVALID_VALUE);
-  REQUIRE(!has(~(kHostProperties | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)), CL_INVALID_VALUE);
+  REQUIRE(!has(~(Queue::kSupportedProperties | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)), CL_INVALID_VALUE);
   if (has(CL_QUEUE_ON_DEVICE)) {
     return has(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ? CL_INVALID_QUEUE_PROPERTIES : CL_INVALID_VALUE;
   }

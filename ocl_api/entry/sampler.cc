@@ -12,7 +12,6 @@ using Properties = PropertyList<cl_sampler_properties>;
 Created<cl_sampler> CreateChecked(cl_context handle, uint64_t is_normalised, uint64_t addressing, uint64_t filter,
                                   const Properties& properties) {
   RESOLVE(Context, context, handle);
-  REQUIRE(context.HasImages(), CL_INVALID_OPERATION);
   REQUIRE(properties.HasOnly({CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE}),
           CL_INVALID_VALUE);
   REQUIRE(is_normalised <= CL_TRUE && addressing >= CL_ADDRESS_NONE && addressing <= CL_ADDRESS_MIRRORED_REPEAT &&

@@ -18,7 +18,6 @@ cl_int Locate(Command& command, const Region& region, Access access, hal::Locati
   const auto& [object, box] = region;
   const Context& context = command.queue().context();
   REQUIRE(&object.context() == &context, CL_INVALID_CONTEXT);
-  REQUIRE(object.type() == CL_MEM_OBJECT_BUFFER || command.queue().device().HasImages(), CL_INVALID_OPERATION);
   REQUIRE(box && object.Contains(box->Span()), CL_INVALID_VALUE);
   if (access == Access::kOverwrite && !box->IsDense()) access = Access::kUpdate;
   const absl::StatusOr<uint64_t> address = command.Use(object, box->Span(), access);

@@ -32,11 +32,6 @@ std::vector<float> Floats(const Ints& words) {
 
 class Images : public DeviceTest {
  protected:
-  void SetUp() override {
-    DeviceTest::SetUp();
-    if (!IsSkipped() && Query<cl_bool>(clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT) == CL_FALSE) GTEST_SKIP();
-  }
-
   cl_mem MakeImage(cl_image_format format, cl_image_desc shape, const void* texels = nullptr) {
     return Create(clCreateImage, context, texels != nullptr ? CL_MEM_COPY_HOST_PTR : 0, &format, &shape,
                   const_cast<void*>(texels));
@@ -250,6 +245,33 @@ TEST_F(Images, SubGroupsMoveBlocksOfRawWords) {
   SetArguments(kernel, MakeImage({CL_RGBA, CL_UNORM_INT8}, {CL_MEM_OBJECT_IMAGE2D, 10, 2}, Iota(20).data()), out);
   ASSERT_CL(Launch(kernel, {8}, {8}));
   EXPECT_EQ(Read(out, {4, 2, 1}), (Ints{-1, 10, 10, 11, -1, 10, 10, 11}));
+}
+
+TEST_F(Images, SubGroupsMoveBlocksOfEachElementSize) {
+  const cl_image_format format = {CL_R, CL_UNSIGNED_INT32};
+  const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 32, 3};
+  Ints texels = Iota(96);
+  for (int& texel : texels) texel = texel * 0x01010101 + 0x10000;
+  cl_mem in = MakeImage(format, shape, texels.data());
+  for (const auto& [suffix, bytes] : {std::pair("uc", 1), {"us", 2}, {"ui", 4}, {"ul", 8}}) {
+    // Each lane passes its two elements to its neighbour.
+    cl_kernel kernel = BuildKernel(absl::Substitute(R"(
+      __attribute__((intel_reqd_sub_group_size(8))) kernel void k(image2d_t in, write_only image2d_t out) {
+        intel_sub_group_block_write_$02(out, (int2)(0, 0),
+            intel_sub_group_shuffle_xor(intel_sub_group_block_read_$02(in, (int2)(4, 1)), 1));
+      })",
+                                                    suffix));
+    Ints expected(96);
+    cl_mem out = MakeImage(format, shape, expected.data());
+    SetArguments(kernel, in, out);
+    ASSERT_CL(Launch(kernel, {8}, {8}));
+    for (size_t row = 0; row < 2; ++row) {
+      for (int at = 0; at < 8 * bytes; ++at) {
+        reinterpret_cast<char*>(&expected[row * 32])[at] = reinterpret_cast<char*>(&texels[row * 32 + 33])[at ^ bytes];
+      }
+    }
+    EXPECT_EQ(Read(out, {32, 3, 1}), expected) << suffix;
+  }
 }
 
 TEST_F(Images, TransfersGoBetweenTypesBuffersAndTheHost) {

@@ -192,32 +192,5 @@ TEST_F(Language, APrimeRangeGetsLargeGroupsAndOneEvent) {
   EXPECT_LT(time(CL_PROFILING_COMMAND_START), time(CL_PROFILING_COMMAND_END));
 }
 
-TEST_F(Language, SubGroupsMoveImageBlocksOfEachElementSize) {
-  const cl_image_format format = {CL_R, CL_UNSIGNED_INT32};
-  const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 32, 3};
-  Ints texels = Iota(96);
-  for (int& texel : texels) texel = texel * 0x01010101 + 0x10000;
-  cl_mem in = Create(clCreateImage, context, CL_MEM_COPY_HOST_PTR, &format, &shape, texels.data());
-  for (const auto& [suffix, bytes] : {std::pair("uc", 1), {"us", 2}, {"ui", 4}, {"ul", 8}}) {
-    // Each lane passes its two elements to its neighbour.
-    cl_kernel kernel = BuildKernel(absl::StrCat(
-        "__attribute__((intel_reqd_sub_group_size(8))) kernel void k(image2d_t in, write_only image2d_t out) {",
-        "intel_sub_group_block_write_", suffix, "2(out, (int2)(0, 0), intel_sub_group_shuffle_xor(",
-        "intel_sub_group_block_read_", suffix, "2(in, (int2)(4, 1)), 1)); }"));
-    Ints result(96), expected(96);
-    cl_mem out = Create(clCreateImage, context, CL_MEM_COPY_HOST_PTR, &format, &shape, result.data());
-    SetArguments(kernel, in, out);
-    ASSERT_CL(Launch(kernel, {8}, {8}));
-    ASSERT_CL(clEnqueueReadImage(queue, out, CL_TRUE, Sizes(3).data(), Sizes{32, 3, 1}.data(), 0, 0, result.data(), 0,
-                                 nullptr, nullptr));
-    for (size_t row = 0; row < 2; ++row) {
-      for (int at = 0; at < 8 * bytes; ++at) {
-        reinterpret_cast<char*>(&expected[row * 32])[at] = reinterpret_cast<char*>(&texels[row * 32 + 33])[at ^ bytes];
-      }
-    }
-    EXPECT_EQ(result, expected) << suffix;
-  }
-}
-
 }  // namespace
 }  // namespace heddle

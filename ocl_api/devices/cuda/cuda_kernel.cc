@@ -42,12 +42,6 @@ CudaKernel::~CudaKernel() {
   if (library_ != nullptr) gpu_.driver().cuLibraryUnload(library_);
 }
 
-absl::Status CudaKernel::LaunchGrid(const Extent& grid, const Extent& block, uint32_t shared_bytes,
-                                    std::initializer_list<const void*> parameters, StreamHandle stream) const {
-  return CUDA_CALL(gpu_.driver(), cuLaunchKernel, function_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                   shared_bytes, stream, const_cast<void**>(parameters.begin()), nullptr);
-}
-
 absl::Status CudaKernel::Launch(const hal::Launch& launch, StreamHandle stream) const {
   auto [block, blocks] = launch.Units(tile_);
   CudaGridSlice slice = {.local_memory_pitch = RoundUp(launch.local_bytes, kMaxTypeAlignment)};
@@ -57,6 +51,7 @@ absl::Status CudaKernel::Launch(const hal::Launch& launch, StreamHandle stream) 
   if (threads_per_unit_ != 0) block = {threads_per_unit_, units, 1};
   blocks[0] /= units;
   const uint64_t shared_bytes = units * slice.local_memory_pitch;
+  void* parameters[] = {const_cast<std::byte*>(launch.argument_block.data()), &slice};
 
   Extent& first = slice.first_block;
   for (first[2] = 0; first[2] < blocks[2]; first[2] += kMaxCudaGrid[2]) {
@@ -64,7 +59,8 @@ absl::Status CudaKernel::Launch(const hal::Launch& launch, StreamHandle stream) 
       for (first[0] = 0; first[0] < blocks[0]; first[0] += kMaxCudaGrid[0]) {
         Extent grid;
         for (int d = 0; d < 3; ++d) grid[d] = std::min(blocks[d] - first[d], kMaxCudaGrid[d]);
-        RETURN_IF_ERROR(LaunchGrid(grid, block, shared_bytes, {launch.argument_block.data(), &slice}, stream));
+        RETURN_IF_ERROR(CUDA_CALL(gpu_.driver(), cuLaunchKernel, function_, grid[0], grid[1], grid[2], block[0],
+                                  block[1], block[2], shared_bytes, stream, parameters, nullptr));
       }
     }
   }

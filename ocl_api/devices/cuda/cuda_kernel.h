@@ -12,7 +12,7 @@
 
 namespace heddle::cuda {
 
-// One entry of a PTX module, compiled for the GPU. Launches need its context to be current.
+// One entry of a PTX module that follows cuda_entry.h, compiled for the GPU. Launches need its context to be current.
 class CudaKernel final : public hal::Kernel {
  public:
   static absl::StatusOr<std::unique_ptr<CudaKernel>> Load(const Gpu& gpu, const std::string& name,
@@ -25,11 +25,7 @@ class CudaKernel final : public hal::Kernel {
         max_units_per_block_(code.max_units_per_block) {}
   ~CudaKernel() override;
 
-  // For code that follows cuda_entry.h.
   absl::Status Launch(const hal::Launch& launch, StreamHandle stream) const;
-
-  absl::Status LaunchGrid(const Extent& grid, const Extent& block, uint32_t shared_bytes,
-                          std::initializer_list<const void*> parameters, StreamHandle stream) const;
 
  private:
   absl::Status Compile(const std::string& name, const std::string& ptx, uint32_t max_shared_bytes);
