@@ -20,6 +20,9 @@ BUILTIN uint __opaque_sampler(sampler_t sampler);
   DEFINE(access image3d_t, 3, 4, (at.xyz))
 #define FOR_EACH_TYPE(DEFINE, access) \
   FOR_EACH_SAMPLED_TYPE(DEFINE, access) DEFINE(access image1d_buffer_t, 1, , (at, 0, 0))
+#define FOR_EACH_DEPTH_TYPE(DEFINE, access)     \
+  DEFINE(access image2d_depth_t, 2, 2, (at, 0)) \
+  DEFINE(access image2d_array_depth_t, 2, 4, (at.xyz))
 
 #define QUERIES(Image, dimensions, width, position)                                                      \
   ACCESSORS(Image)                                                                                       \
@@ -70,6 +73,35 @@ FOR_EACH_TYPE(PLAIN_READS, read_only)
 FOR_EACH_TYPE(PLAIN_READS, read_write)
 FOR_EACH_TYPE(WRITES, write_only)
 FOR_EACH_TYPE(WRITES, read_write)
+
+// cl_khr_depth_images. A depth is stored and sampled as a red channel is.
+#define DEPTH_QUERIES(Image, dimensions, width, position) \
+  QUERIES(Image, dimensions, width, position)             \
+  BUILTIN int2 get_image_dim(Image image) { return (int2)(SIZE(0), SIZE(1)); }
+
+#define DEPTH_READ(parameters, ...) \
+  BUILTIN float read_imagef parameters { return __texel_sample_floats(UNPACKED, __VA_ARGS__).x; }
+
+#define SAMPLED_DEPTH_READS(Image, dimensions, width, position)                                                      \
+  DEPTH_READ((Image image, sampler_t sampler, int##width at), __opaque_sampler(sampler), dimensions, (int3)position) \
+  DEPTH_READ((Image image, sampler_t sampler, float##width at), __opaque_sampler(sampler), dimensions, (float3)position)
+
+#define PLAIN_DEPTH_READ(Image, dimensions, width, position) \
+  DEPTH_READ((Image image, int##width at), CLK_ADDRESS_NONE, dimensions, (int3)position)
+
+#define DEPTH_WRITE(Image, dimensions, width, position)                \
+  BUILTIN void write_imagef(Image image, int##width at, float depth) { \
+    __texel_store(UNPACKED, (int3)position, (float4)depth);            \
+  }
+
+FOR_EACH_DEPTH_TYPE(DEPTH_QUERIES, read_only)
+FOR_EACH_DEPTH_TYPE(DEPTH_QUERIES, write_only)
+FOR_EACH_DEPTH_TYPE(DEPTH_QUERIES, read_write)
+FOR_EACH_DEPTH_TYPE(SAMPLED_DEPTH_READS, read_only)
+FOR_EACH_DEPTH_TYPE(PLAIN_DEPTH_READ, read_only)
+FOR_EACH_DEPTH_TYPE(PLAIN_DEPTH_READ, read_write)
+FOR_EACH_DEPTH_TYPE(DEPTH_WRITE, write_only)
+FOR_EACH_DEPTH_TYPE(DEPTH_WRITE, read_write)
 
 // cl_intel_subgroups and its relatives.
 #define BLOCK_READ(access, name, Element, Block)                                    \

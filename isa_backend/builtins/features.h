@@ -6,6 +6,7 @@ namespace heddle::builtins {
 inline constexpr const char* kExtensions[] = {
     "cl_khr_3d_image_writes",
     "cl_khr_byte_addressable_store",
+    "cl_khr_depth_images",
     "cl_khr_expect_assume",
     "cl_khr_extended_bit_ops",
     "cl_khr_fp16",

@@ -81,9 +81,8 @@ llvm::StringRef ArgumentText(const llvm::Argument& argument, llvm::StringRef kin
 }
 
 bool IsSupported(const llvm::TargetExtType& type, const TargetInfo& target) {
-  const bool is_colour_image = type.getName() == ir::kImageType && type.getIntParameter(ir::kDepth) == 0 &&
-                               type.getIntParameter(ir::kMultisampled) == 0;
-  return target.Supports("__opencl_c_images") && (is_colour_image || type.getName() == ir::kSamplerType);
+  const bool is_plain_image = type.getName() == ir::kImageType && type.getIntParameter(ir::kMultisampled) == 0;
+  return target.Supports("__opencl_c_images") && (is_plain_image || type.getName() == ir::kSamplerType);
 }
 
 void DescribeImage(const llvm::TargetExtType& type, KernelArgument& argument) {

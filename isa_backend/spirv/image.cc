@@ -20,13 +20,25 @@ char Letter(const llvm::Type* colour) {
   return colour->isIntOrIntVectorTy() ? 'i' : colour->getScalarType()->isHalfTy() ? 'h' : 'f';
 }
 
+// A depth is one float in OpenCL C, but some producers make it the first of four.
+bool IsDepthAsVector(const Value* image, const llvm::Type* colour) {
+  const std::optional<ImageShape> shape = ShapeOf(image->getType());
+  return shape && shape->is_depth && colour->isVectorTy();
+}
+
 // The image's format decides how integers are extended, whichever function reads them.
 Value* ReadColour(Translation& t, const Instruction& in, llvm::ArrayRef<Argument> arguments) {
-  return CallBuiltin(t, llvm::Twine("read_image") + llvm::Twine(Letter(t.Type(in.type))), t.Type(in.type), arguments);
+  llvm::Type* type = t.Type(in.type);
+  const std::string name = std::string("read_image") + Letter(type);
+  if (!IsDepthAsVector(arguments[0].value, type)) return CallBuiltin(t, name, type, arguments);
+  Value* depth = CallBuiltin(t, name, type->getScalarType(), arguments);
+  return t.builder().CreateInsertElement(llvm::Constant::getNullValue(type), depth, uint64_t{0});
 }
 
 Value* WriteColour(Translation& t, const Instruction& in) {
   Value* colour = t.Value(in[2]);
+  if (IsDepthAsVector(t.Value(in[0]), colour->getType()))
+    colour = t.builder().CreateExtractElement(colour, uint64_t{0});
   const char letter = Letter(colour->getType());
   return CallBuiltin(t, letter == 'i' ? "__write_image_integers" : std::string("write_image") + letter,
                      t.builder().getVoidTy(), {{t.Value(in[0])}, {Coordinates(t, in[1])}, {colour}});

@@ -15,6 +15,7 @@ llvm::Type* SamplerType(llvm::LLVMContext& context);
 struct ImageShape {
   unsigned dimensions = 0;
   bool is_array = false;
+  bool is_depth = false;
   std::string mangled_name;  // As in "ocl_image2d_ro".
 };
 

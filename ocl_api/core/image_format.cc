@@ -23,6 +23,7 @@ enum : unsigned {
   kWiderReals = 4,
   kWiderIntegers = 8,
   kPacked = 16,
+  kDepths = 32,
   kReals = kRealBytes | kWiderReals,
   kBytes = kRealBytes | kIntegerBytes,
   kUnpacked = kReals | kIntegerBytes | kWiderIntegers,
@@ -30,14 +31,14 @@ enum : unsigned {
 
 struct ChannelType {
   cl_channel_type name;
-  unsigned kind;
+  unsigned kinds;  // That it is of.
   Encoding encoding;
   uint8_t bits;
 };
 
 constexpr ChannelType kTypes[] = {
     {CL_UNORM_INT8, kRealBytes, Encoding::kUnsignedNormalised, 8},
-    {CL_UNORM_INT16, kWiderReals, Encoding::kUnsignedNormalised, 16},
+    {CL_UNORM_INT16, kWiderReals | kDepths, Encoding::kUnsignedNormalised, 16},
     {CL_SNORM_INT8, kRealBytes, Encoding::kSignedNormalised, 8},
     {CL_SNORM_INT16, kWiderReals, Encoding::kSignedNormalised, 16},
     {CL_UNSIGNED_INT8, kIntegerBytes, Encoding::kUnsigned, 8},
@@ -47,7 +48,7 @@ constexpr ChannelType kTypes[] = {
     {CL_SIGNED_INT16, kWiderIntegers, Encoding::kSigned, 16},
     {CL_SIGNED_INT32, kWiderIntegers, Encoding::kSigned, 32},
     {CL_HALF_FLOAT, kWiderReals, Encoding::kFloat, 16},
-    {CL_FLOAT, kWiderReals, Encoding::kFloat, 32},
+    {CL_FLOAT, kWiderReals | kDepths, Encoding::kFloat, 32},
     {CL_UNORM_SHORT_555, kPacked, Encoding::kUnsignedNormalised, 5},
     {CL_UNORM_SHORT_565, kPacked, Encoding::kUnsignedNormalised, 5},
     {CL_UNORM_INT_101010, kPacked, Encoding::kUnsignedNormalised, 10},
@@ -75,7 +76,13 @@ constexpr ChannelOrder kOrders[] = {
     {CL_BGRA, kBytes, 4, {2, 1, 0, 3}},
     {CL_ARGB, kBytes, 4, {1, 2, 3, 0}},
     {CL_ABGR, kBytes, 4, {3, 2, 1, 0}},
+    {CL_DEPTH, kDepths, 1, {0, kZero, kZero, kOne}},
 };
+
+bool GoTogether(const ChannelOrder& order, const ChannelType& type, cl_mem_object_type image_type) {
+  const bool is_2d = image_type == CL_MEM_OBJECT_IMAGE2D || image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+  return (order.kinds & type.kinds) != 0 && (order.name != CL_DEPTH || is_2d);
+}
 
 // In the low `bits` of the result.
 uint32_t EncodeChannel(Encoding encoding, int bits, uint32_t component) {
@@ -108,10 +115,11 @@ bool IsValidFormat(const cl_image_format& format) {
   return !is_packed || order == CL_RGB || order == CL_RGBx;
 }
 
-std::optional<TexelFormat> FindTexelFormat(const cl_image_format& format) {
+std::optional<TexelFormat> FindTexelFormat(const cl_image_format& format, cl_mem_object_type image_type) {
   const auto* order = std::ranges::find(kOrders, format.image_channel_order, &ChannelOrder::name);
   const auto* type = std::ranges::find(kTypes, format.image_channel_data_type, &ChannelType::name);
-  if (order == std::end(kOrders) || type == std::end(kTypes) || (order->kinds & type->kind) == 0) return std::nullopt;
+  if (order == std::end(kOrders) || type == std::end(kTypes) || !GoTogether(*order, *type, image_type))
+    return std::nullopt;
   return TexelFormat{.sources = order->sources,
                      .encoding = type->encoding,
                      .has_wider_second_channel = type->name == CL_UNORM_SHORT_565,
@@ -119,11 +127,11 @@ std::optional<TexelFormat> FindTexelFormat(const cl_image_format& format) {
                      .texel_bytes = static_cast<uint8_t>(std::bit_ceil<unsigned>(order->channels * type->bits) / 8)};
 }
 
-std::vector<cl_image_format> SupportedFormats() {
+std::vector<cl_image_format> SupportedFormats(cl_mem_object_type image_type) {
   std::vector<cl_image_format> formats;
   for (const ChannelOrder& order : kOrders) {
     for (const ChannelType& type : kTypes) {
-      if ((order.kinds & type.kind) != 0) formats.push_back({order.name, type.name});
+      if (GoTogether(order, type, image_type)) formats.push_back({order.name, type.name});
     }
   }
   return formats;
@@ -131,12 +139,12 @@ std::vector<cl_image_format> SupportedFormats() {
 
 std::vector<std::byte> EncodeTexel(const TexelFormat& format, const void* colour) {
   const os::DefaultFloatEnvironment environment;
-  std::array<uint32_t, 4> components;
-  std::memcpy(components.data(), colour, sizeof components);
   absl::uint128 texel = 0;
   for (int channel = 0, offset = 0; std::ranges::count(format.sources, channel) > 0 && channel < kZero; ++channel) {
     const int bits = format.channel_bits + (channel == 1 && format.has_wider_second_channel);
-    const uint32_t component = components[std::ranges::find(format.sources, channel) - format.sources.begin()];
+    const size_t index = std::ranges::find(format.sources, channel) - format.sources.begin();
+    uint32_t component = 0;
+    std::memcpy(&component, static_cast<const std::byte*>(colour) + index * sizeof component, sizeof component);
     texel |= absl::uint128(EncodeChannel(format.encoding, bits, component)) << offset;
     offset += bits;
   }

@@ -15,10 +15,12 @@ bool IsImageType(cl_mem_object_type type) {
   return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
 }
 
-cl_int SetFormat(const cl_image_format* format, ImageLayout& layout) {
+cl_int SetTypeAndFormat(const cl_image_desc* shape, const cl_image_format* format, ImageLayout& layout) {
   REQUIRE(format != nullptr && IsValidFormat(*format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
-  const std::optional<TexelFormat> texel = FindTexelFormat(*format);
+  REQUIRE(shape != nullptr && IsImageType(shape->image_type), CL_INVALID_IMAGE_DESCRIPTOR);
+  const std::optional<TexelFormat> texel = FindTexelFormat(*format, shape->image_type);
   REQUIRE(texel.has_value(), CL_IMAGE_FORMAT_NOT_SUPPORTED);
+  layout.type = shape->image_type;
   layout.format = *format;
   layout.texel = *texel;
   return CL_SUCCESS;
@@ -35,9 +37,7 @@ bool Fits(const ImageLayout& layout, const hal::ImageLimits& limits) {
 // Also gives the number of bytes from the first texel to the last.
 cl_int SetShape(const Context& context, const cl_image_desc& shape, bool has_memory, ImageLayout& layout,
                 uint64_t& bytes) {
-  REQUIRE(IsImageType(shape.image_type) && shape.num_mip_levels == 0 && shape.num_samples == 0,
-          CL_INVALID_IMAGE_DESCRIPTOR);
-  layout.type = shape.image_type;
+  REQUIRE(shape.num_mip_levels == 0 && shape.num_samples == 0, CL_INVALID_IMAGE_DESCRIPTOR);
   layout.size = {shape.image_width, layout.HasRows() ? shape.image_height : 1,
                  layout.IsArray()     ? shape.image_array_size
                  : layout.HasSlices() ? shape.image_depth
@@ -81,8 +81,7 @@ Created<cl_mem> CreateImageWithProperties(cl_context handle, const cl_mem_proper
   REQUIRE(properties.HasOnly({}), CL_INVALID_PROPERTY);
   REQUIRE(AreValidFlags(flags), CL_INVALID_VALUE);
   ImageLayout layout;
-  PROPAGATE(SetFormat(format, layout));
-  REQUIRE(shape != nullptr, CL_INVALID_IMAGE_DESCRIPTOR);
+  PROPAGATE(SetTypeAndFormat(shape, format, layout));
   REQUIRE(SuitsFlags(host_ptr, flags), CL_INVALID_HOST_PTR);
   uint64_t bytes = 0;
   PROPAGATE(SetShape(context, *shape, host_ptr != nullptr || shape->buffer != nullptr, layout, bytes));
@@ -130,7 +129,7 @@ cl_int GetSupportedImageFormats(cl_context handle, cl_mem_flags flags, cl_mem_ob
   RESOLVE(Context, context, handle);
   REQUIRE(AreValidFlags(flags & ~cl_mem_flags{CL_MEM_KERNEL_READ_AND_WRITE}) && IsImageType(type), CL_INVALID_VALUE);
   REQUIRE(formats == nullptr || capacity > 0, CL_INVALID_VALUE);
-  const std::vector<cl_image_format> supported = SupportedFormats();
+  const std::vector<cl_image_format> supported = SupportedFormats(type);
   if (formats != nullptr) std::copy_n(supported.begin(), std::min<size_t>(capacity, supported.size()), formats);
   if (count != nullptr) *count = supported.size();
   return CL_SUCCESS;

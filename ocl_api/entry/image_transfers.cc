@@ -33,7 +33,10 @@ cl_int EnqueueCopyImage(cl_command_queue queue_handle, cl_mem source_handle, cl_
   RESOLVE(Queue, queue, queue_handle);
   RESOLVE(Image, source, source_handle);
   RESOLVE(Image, destination, destination_handle);
-  REQUIRE(source.layout().texel.Pack() == destination.layout().texel.Pack(), CL_IMAGE_FORMAT_MISMATCH);
+  const auto [order, channel_type] = source.layout().format;
+  const cl_image_format& other = destination.layout().format;
+  REQUIRE(order == other.image_channel_order && channel_type == other.image_channel_data_type,
+          CL_IMAGE_FORMAT_MISMATCH);
   Region from = RegionOf(source, source_origin, region);
   Region to = RegionOf(destination, destination_origin, region);
   // The layers of a 1D array are the rows of any other type.

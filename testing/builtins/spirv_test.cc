@@ -38,9 +38,11 @@ TEST_P(Producers, GiveAProgramThatRuns) {
   cl_mem out = Upload(Ints(7));
   cl_mem narrow = Image({CL_RGBA, CL_SIGNED_INT8}, {CL_MEM_OBJECT_IMAGE1D, 1}, {0});
   cl_mem wide = Image({CL_RGBA, CL_UNSIGNED_INT8}, {CL_MEM_OBJECT_IMAGE1D, 1}, {0});
-  SetArguments(kernel, out, settings,
-               Image({CL_R, CL_SIGNED_INT32}, {CL_MEM_OBJECT_IMAGE2D_ARRAY, 4, 2, 0, 3}, Iota(24)),
-               Create(clCreateSampler, context, CL_TRUE, CL_ADDRESS_REPEAT, CL_FILTER_NEAREST), narrow, wide);
+  cl_mem depth = Image({CL_DEPTH, CL_UNORM_INT16}, {CL_MEM_OBJECT_IMAGE2D, 1, 1}, {100});
+  cl_mem depths = Image({CL_DEPTH, CL_UNORM_INT16}, {CL_MEM_OBJECT_IMAGE2D_ARRAY, 1, 1, 0, 1}, {5});
+  SetArguments(
+      kernel, out, settings, Image({CL_R, CL_SIGNED_INT32}, {CL_MEM_OBJECT_IMAGE2D_ARRAY, 4, 2, 0, 3}, Iota(24)),
+      Create(clCreateSampler, context, CL_TRUE, CL_ADDRESS_REPEAT, CL_FILTER_NEAREST), narrow, wide, depth, depths);
   testing::internal::CaptureStdout();
   EXPECT_CL(Launch(kernel, {1}));
   EXPECT_CL(Launch(kernel, {1}));
@@ -49,6 +51,7 @@ TEST_P(Producers, GiveAProgramThatRuns) {
   EXPECT_EQ(results, (Ints{23, 9, 6, 423, 1, 24, 'r'}));
   EXPECT_EQ(FirstTexel(narrow), 0x057f80ff);
   EXPECT_EQ(FirstTexel(wide), 0x05ffffc8);
+  EXPECT_EQ(FirstTexel(depths), 205);
 }
 
 TEST_P(Producers, GiveAModuleThatIsRefusedOnceCutShort) {

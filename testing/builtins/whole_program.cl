@@ -16,7 +16,8 @@ typedef struct {
 
 // `in` has 4x2 texels in each of 3 layers, numbered from zero. `narrow` has signed bytes, and `wide` unsigned ones.
 kernel void k(global int* out, Settings settings, read_only image2d_array_t in, sampler_t repeating,
-              write_only image1d_t narrow, read_write image1d_t wide) {
+              write_only image1d_t narrow, read_write image1d_t wide, read_only image2d_depth_t depth,
+              read_write image2d_array_depth_t depths) {
   out[0] = read_imagei(in, kClamped, (int4)(9, 1, 2, 0)).x;
   out[1] = read_imagei(in, repeating, (float4)(1.3f, 0.1f, 1, 0)).x;
   out[2] = read_imagei(in, (int4)(2, 1, 0, 0)).x;
@@ -26,5 +27,6 @@ kernel void k(global int* out, Settings settings, read_only image2d_array_t in, 
   out[6] = kEntries[settings.index].name[2];
   write_imagei(narrow, 0, (int4)(-1, -1000, 1000, 5));
   write_imageui(wide, 0, (uint4)(200, 1000, UINT_MAX, 5));
+  write_imagef(depths, (int4)0, read_imagef(depths, (int4)0) + read_imagef(depth, kClamped, (float2)9));
   printf("%s %d\n", "step", settings.step);
 }

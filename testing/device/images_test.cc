@@ -95,7 +95,7 @@ TEST_F(Images, EveryFormatIsWrittenAsItIsFilledAndSurvivesACopyThroughAKernel) {
   const Ints integers = {1, -1, 127, 128, -129, 255, 256, 40000, -40000, 70000, INT32_MIN, INT32_MAX, 0, 2, 3, 4};
   std::vector<cl_image_format> formats(200);
   cl_uint count = 0;
-  ASSERT_CL(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, formats.size(), formats.data(), &count));
+  ASSERT_CL(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE1D, formats.size(), formats.data(), &count));
   formats.resize(count);
   EXPECT_GE(count, 50);
   for (const cl_image_format& format : formats) {
@@ -236,6 +236,36 @@ TEST_F(Images, AKernelUpdatesAnImageOverABufferAndSeesItsShape) {
   EXPECT_EQ(Download(shape), (Ints{2, 2, CL_R, CL_SIGNED_INT32}));
 }
 
+TEST_F(Images, DepthsAreSingleFloats) {
+  cl_kernel kernel = BuildKernel(R"(
+    const sampler_t kSmooth = CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR;
+    kernel void k(image2d_depth_t in, image2d_array_depth_t layers, write_only image2d_array_depth_t out,
+                  read_write image2d_depth_t both, global float* p) {
+      p[0] = read_imagef(in, (int2)(1, 0));
+      p[1] = read_imagef(in, kSmooth, (float2)(2, 0.5f));
+      p[2] = read_imagef(layers, kSmooth, (float4)(1, 0.5f, 1, 0));
+      p[3] = 100 * get_image_dim(layers).x + 10 * get_image_array_size(out) + (get_image_channel_order(both) == CLK_DEPTH);
+      write_imagef(out, (int4)(1, 0, 1, 0), 0.2f);
+      write_imagef(both, (int2)0, 2 * read_imagef(both, (int2)0));
+    })",
+                                 "-cl-std=CL2.0");
+  const cl_image_format floats = {CL_DEPTH, CL_FLOAT}, shorts = {CL_DEPTH, CL_UNORM_INT16};
+  const cl_image_desc flat = {CL_MEM_OBJECT_IMAGE2D, 2, 1}, layered = {CL_MEM_OBJECT_IMAGE2D_ARRAY, 2, 1, 0, 2};
+  const uint16_t levels[] = {0, 0xffff, 0, 0};
+  const float depths[] = {1, 2, 3, 4}, filling = 3.5F;
+  cl_mem out = MakeImage(shorts, layered, levels), both = MakeImage(floats, flat), results = Upload(Ints(4));
+  const size_t row[] = {2, 1, 1};
+  ASSERT_CL(clEnqueueFillImage(queue, both, &filling, kOrigin, row, 0, nullptr, nullptr));
+  SetArguments(kernel, MakeImage(shorts, flat, levels), MakeImage(floats, layered, depths), out, both, results);
+  ASSERT_CL(Launch(kernel, {1}));
+  EXPECT_THAT(Floats(Download(results)), Pointwise(FloatNear(1e-5), {1.0F, 0.5F, 3.5F, 221.0F}));
+  EXPECT_EQ(Read(out, {2, 1, 2}), Words<uint16_t>({0, 0xffff, 0, 0x3333}));
+  EXPECT_EQ(Read(both, {2, 1, 1}), Words<float>({7, 3.5F}));
+  EXPECT_EQ(
+      clEnqueueCopyImage(queue, both, MakeImage({CL_R, CL_FLOAT}, flat), kOrigin, kOrigin, row, 0, nullptr, nullptr),
+      CL_IMAGE_FORMAT_MISMATCH);
+}
+
 TEST_F(Images, SubGroupsMoveBlocksOfRawWords) {
   cl_kernel kernel = BuildKernel(R"(
     __attribute__((intel_reqd_sub_group_size(8))) kernel void k(image2d_t in, write_only image2d_t out) {
@@ -306,6 +336,7 @@ TEST_F(Images, MistakesGetTheirErrorCodes) {
   const cl_image_format bytes = {CL_R, CL_UNORM_INT8};
   EXPECT_EQ(create({CL_R, CL_UNORM_SHORT_565}, {CL_MEM_OBJECT_IMAGE1D, 1}), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
   EXPECT_EQ(create({CL_sRGBA, CL_UNORM_INT8}, {CL_MEM_OBJECT_IMAGE1D, 1}), CL_IMAGE_FORMAT_NOT_SUPPORTED);
+  EXPECT_EQ(create({CL_DEPTH, CL_FLOAT}, {CL_MEM_OBJECT_IMAGE3D, 1, 1, 1}), CL_IMAGE_FORMAT_NOT_SUPPORTED);
   EXPECT_EQ(create(bytes, {CL_MEM_OBJECT_IMAGE2D, 1, 0}), CL_INVALID_IMAGE_SIZE);
   EXPECT_EQ(create(bytes, {CL_MEM_OBJECT_IMAGE3D, 65536, 65536, 65536}), CL_INVALID_IMAGE_SIZE);
   EXPECT_EQ(create(bytes, {CL_MEM_OBJECT_IMAGE2D, 1, 1, 0, 0, 4}), CL_INVALID_IMAGE_DESCRIPTOR);
