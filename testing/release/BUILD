@@ -32,6 +32,8 @@ cc_library(
         ("x86-64-v2", "*.Cpu*", {"HEDDLE_DEBUG": "cpu=x86-64-v2"}),
         ("skl", "*.Intel*:*.Edited*", {"HEDDLE_DEVICES": "sim:skl"}),
         ("tgllp", "*.Intel*", {"HEDDLE_DEVICES": "sim:tgllp"}),
+        ("ivb", "*.Gen7*:*.IvyBridge*", {"HEDDLE_DEVICES": "sim:ivb"}),
+        ("hsw", "*.Gen7*", {"HEDDLE_DEVICES": "sim:hsw"}),
     ]
 ]
 

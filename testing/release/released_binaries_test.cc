@@ -12,12 +12,7 @@ std::string PathOf(const std::string& name) { return "testing/release/format1/" 
 
 class Format1 : public DeviceTest {
  protected:
-  cl_program Load(const std::string& name) {
-    const std::string binary = os::ReadFile(PathOf(name)).value();
-    const size_t size = binary.size();
-    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
-    return Create(clCreateProgramWithBinary, context, 1, &device, &size, &bytes, nullptr);
-  }
+  cl_program Load(const std::string& name) { return LoadBinary(os::ReadFile(PathOf(name)).value()); }
 
   cl_program Built(const std::string& name) {
     cl_program program = Load(name);
@@ -59,6 +54,18 @@ class Format1 : public DeviceTest {
       EXPECT_EQ(copied[i], 2 * texel(i));
     }
   }
+
+  // The second launch has a smaller last group.
+  void ExpectVariablesToLast(cl_program program) {
+    cl_kernel kernel = Create(clCreateKernel, program, "k");
+    cl_mem out = Upload(Ints(3));
+    SetArguments(kernel, out);
+    ASSERT_CL(Launch(kernel, {3}, {3}));
+    EXPECT_EQ(Download(out), (Ints{325, 327, 325}));
+    ASSERT_CL(Launch(Create(clCreateKernel, program, "change"), {1}));
+    ASSERT_CL(Launch(kernel, {3}, {2}));
+    EXPECT_EQ(Download(out), (Ints{11225, 11227, 11125}));
+  }
 };
 
 TEST_F(Format1, CpuExecutableRuns) { ExpectRightResults(Built("cpu")); }
@@ -68,11 +75,25 @@ TEST_F(Format1, CpuObjectLinksWithLibrary) {
   ExpectRightResults(Create(clLinkProgram, context, 1, &device, "", 2, inputs, nullptr, nullptr));
 }
 
+TEST_F(Format1, CpuVariablesLast) { ExpectVariablesToLast(Built("variables_cpu")); }
+
 TEST_F(Format1, IntelExecutableRuns) { ExpectRightResults(Built("skl")); }
+
+TEST_F(Format1, IntelVariablesLast) { ExpectVariablesToLast(Built("variables_skl")); }
 
 TEST_F(Format1, EditedAssemblyRuns) { ExpectRightResults(Built("skl_edited"), 54321); }
 
+TEST_F(Format1, EditedAssemblyUsesTheSampler) { ExpectRightResults(Built("skl_sampler"), 54321); }
+
+TEST_F(Format1, Gen7ExecutableRuns) { ExpectRightResults(Built("ivb")); }
+
+TEST_F(Format1, Gen7VariablesLast) { ExpectVariablesToLast(Built("variables_ivb")); }
+
+TEST_F(Format1, IvyBridgeAssemblyRuns) { ExpectRightResults(Built("ivb_edited"), 54321); }
+
 TEST_F(Format1, NvidiaExecutableRuns) { ExpectRightResults(Built("sm_90")); }
+
+TEST_F(Format1, NvidiaVariablesLast) { ExpectVariablesToLast(Built("variables_sm_90")); }
 
 TEST_F(Format1, HeddlecListsThem) {
   EXPECT_THAT(RunShell("tools/heddlec --device=sm_90 --emit=asm " + PathOf("sm_90")).output,
