@@ -44,12 +44,15 @@ BUILTIN uint __opaque_sampler(sampler_t sampler);
   BUILTIN int4 read_imagei parameters { return as_int4(__texel_sample_integers(UNPACKED, __VA_ARGS__)); }      \
   BUILTIN uint4 read_imageui parameters { return __texel_sample_integers(UNPACKED, __VA_ARGS__); }
 
-#define SAMPLED_READS(Image, dimensions, width, position)                                                       \
-  READS((Image image, sampler_t sampler, int##width at), __opaque_sampler(sampler), dimensions, (int3)position) \
-  READS((Image image, sampler_t sampler, float##width at), __opaque_sampler(sampler), dimensions, (float3)position)
+#define WITH_SAMPLER(DEFINE, Image, dimensions, width, position)                                                 \
+  DEFINE((Image image, sampler_t sampler, int##width at), __opaque_sampler(sampler), dimensions, (int3)position) \
+  DEFINE((Image image, sampler_t sampler, float##width at), __opaque_sampler(sampler), dimensions, (float3)position)
 
-#define PLAIN_READS(Image, dimensions, width, position) \
-  READS((Image image, int##width at), CLK_ADDRESS_NONE, dimensions, (int3)position)
+#define WITHOUT_SAMPLER(DEFINE, Image, dimensions, width, position) \
+  DEFINE((Image image, int##width at), CLK_ADDRESS_NONE, dimensions, (int3)position)
+
+#define SAMPLED_READS(...) WITH_SAMPLER(READS, __VA_ARGS__)
+#define PLAIN_READS(...) WITHOUT_SAMPLER(READS, __VA_ARGS__)
 
 #define WRITES(Image, dimensions, width, position)                                                                \
   BUILTIN void write_imagef(Image image, int##width at, float4 c) { __texel_store(UNPACKED, (int3)position, c); } \
@@ -82,12 +85,8 @@ FOR_EACH_TYPE(WRITES, read_write)
 #define DEPTH_READ(parameters, ...) \
   BUILTIN float read_imagef parameters { return __texel_sample_floats(UNPACKED, __VA_ARGS__).x; }
 
-#define SAMPLED_DEPTH_READS(Image, dimensions, width, position)                                                      \
-  DEPTH_READ((Image image, sampler_t sampler, int##width at), __opaque_sampler(sampler), dimensions, (int3)position) \
-  DEPTH_READ((Image image, sampler_t sampler, float##width at), __opaque_sampler(sampler), dimensions, (float3)position)
-
-#define PLAIN_DEPTH_READ(Image, dimensions, width, position) \
-  DEPTH_READ((Image image, int##width at), CLK_ADDRESS_NONE, dimensions, (int3)position)
+#define SAMPLED_DEPTH_READS(...) WITH_SAMPLER(DEPTH_READ, __VA_ARGS__)
+#define PLAIN_DEPTH_READ(...) WITHOUT_SAMPLER(DEPTH_READ, __VA_ARGS__)
 
 #define DEPTH_WRITE(Image, dimensions, width, position)                \
   BUILTIN void write_imagef(Image image, int##width at, float depth) { \

@@ -244,7 +244,8 @@ TEST_F(Images, DepthsAreSingleFloats) {
       p[0] = read_imagef(in, (int2)(1, 0));
       p[1] = read_imagef(in, kSmooth, (float2)(2, 0.5f));
       p[2] = read_imagef(layers, kSmooth, (float4)(1, 0.5f, 1, 0));
-      p[3] = 100 * get_image_dim(layers).x + 10 * get_image_array_size(out) + (get_image_channel_order(both) == CLK_DEPTH);
+      p[3] = 100 * get_image_dim(layers).x + 10 * get_image_array_size(out);
+      p[3] += get_image_channel_order(both) == CLK_DEPTH;
       write_imagef(out, (int4)(1, 0, 1, 0), 0.2f);
       write_imagef(both, (int2)0, 2 * read_imagef(both, (int2)0));
     })",
