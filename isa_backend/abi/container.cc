@@ -46,11 +46,13 @@ size_t SizeFor(const KernelArgument& argument) {
 
 bool IsSound(const KernelAbi& kernel) {
   const auto fits = [&](const KernelArgument& argument) {
-    return argument.kind <= ArgumentKind::kSampler && argument.offset >= sizeof(LaunchHeader) &&
+    return argument.kind <= ArgumentKind::kSampler && argument.image_type <= ImageType::k3d &&
+           argument.image_access <= ImageAccess::kReadWrite && argument.offset >= sizeof(LaunchHeader) &&
            uint64_t{argument.offset} + argument.size <= kernel.argument_block_bytes &&
            argument.size == SizeFor(argument) && (!argument.is_integer || argument.size <= sizeof(uint64_t));
   };
-  return kernel.argument_block_bytes >= sizeof(LaunchHeader) && std::ranges::all_of(kernel.arguments, fits);
+  return kernel.sub_group_size > 0 && kernel.argument_block_bytes >= sizeof(LaunchHeader) &&
+         std::ranges::all_of(kernel.arguments, fits);
 }
 
 bool IsSound(const KernelCode& code) { return code.simd_width > 0 && (!code.tile || std::ranges::min(*code.tile) > 0); }

@@ -33,6 +33,17 @@ ProgramBinary Sample() {
 
 TEST(Container, RoundTripsEveryField) { EXPECT_EQ(*ReadContainer(WriteContainer(Sample())), Sample()); }
 
+TEST(Container, RefusesValuesThatTheRuntimeWouldIndexOrDivideBy) {
+  const auto is_read_after = [](void (*change)(KernelAbi&)) {
+    ProgramBinary program = Sample();
+    change(program.kernels[0]);
+    return ReadContainer(WriteContainer(program)).ok();
+  };
+  EXPECT_FALSE(is_read_after([](KernelAbi& kernel) { kernel.sub_group_size = 0; }));
+  EXPECT_FALSE(is_read_after([](KernelAbi& kernel) { kernel.arguments[0].image_type = ImageType{6}; }));
+  EXPECT_FALSE(is_read_after([](KernelAbi& kernel) { kernel.arguments[0].image_access = ImageAccess{3}; }));
+}
+
 TEST(Container, NoticesAnyDamage) {
   const std::string bytes = WriteContainer(Sample());
   for (size_t at = 0; at < bytes.size(); ++at) {
