@@ -61,7 +61,10 @@ class Sampler {
     std::array<float, 3> fractions = {};
     for (uint32_t axis = 0; axis < dimensions; ++axis) {
       const uint32_t extent = image_.Extent(axis);
-      const float x = (state_.unnormalized ? position[axis] : position[axis] * extent) - (linear ? 0.5F : 0);
+      // A coordinate that repeats loses its whole part before it is scaled, which keeps the weights precise.
+      const bool repeats = linear && state_.addressing[axis] == Addressing::kWrap;
+      const float normalised = position[axis] - (repeats ? std::floor(position[axis]) : 0);
+      const float x = (state_.unnormalized ? position[axis] : normalised * extent) - (linear ? 0.5F : 0);
       const float whole = std::floor(x);
       fractions[axis] = std::isfinite(x) ? x - whole : 0;
       for (int end = 0; end < 2; ++end) ends[end][axis] = Wrap(ToIndex(whole) + end, extent, state_.addressing[axis]);
