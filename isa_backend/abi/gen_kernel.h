@@ -50,9 +50,8 @@ struct GenKernel {
   static constexpr uint32_t kLiteral = 0xfd00;
   // This plus an index of `surfaces` stands for 1 if that image is bound, and otherwise 0.
   static constexpr uint32_t kImageIsBound = 0xfe00;
-  // These stand for the halves of the addresses of `strings` and `constants`.
+  // These stand for the halves of the addresses of `strings` and `constants`. A high half follows its low one.
   static constexpr uint32_t kStringsAddressLow = 0xfffc;
-  static constexpr uint32_t kStringsAddressHigh = 0xfffd;
   static constexpr uint32_t kConstantsAddressLow = 0xfffe;
   static constexpr uint32_t kConstantsAddressHigh = 0xffff;
 
@@ -78,6 +77,12 @@ struct GenKernel {
 
   bool operator==(const GenKernel&) const = default;
 };
+
+// A thread's payload has this many 16-bit local ids for each dimension, in whole registers.
+inline uint32_t IdsPerDimension(uint32_t simd_width) { return simd_width < 16 ? 16 : simd_width; }
+inline uint32_t LocalIdBytes(const GenKernel& kernel, uint32_t simd_width) {
+  return kernel.local_id_dimensions * IdsPerDimension(simd_width) * sizeof(uint16_t);
+}
 
 std::string WriteGenKernel(const GenKernel& kernel);
 absl::StatusOr<GenKernel> ReadGenKernel(std::string_view image);

@@ -69,7 +69,7 @@ class KernelInfo {
     for (const HeaderField& field : kHeaderFields) Field(field);
     for (uint32_t index = 0; index < abi_.arguments.size(); ++index) Argument(index, abi_.arguments[index]);
     text_ += "    per_thread_payload_arguments:\n";
-    Entry("local_id", 0, kernel_.local_id_dimensions * RoundUp(code_.simd_width * 2, hw::kRegisterBytes));
+    Entry("local_id", 0, LocalIdBytes(kernel_, code_.simd_width));
     BindingTable();
     LiteralSamplers();
     if (code_.private_bytes != 0) {

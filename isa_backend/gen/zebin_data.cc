@@ -33,7 +33,7 @@ absl::StatusOr<std::vector<Elf64_Rel>> LoadAddresses(const hw::Generation& gener
                                                      const std::map<uint32_t, uint64_t>& symbols, GenKernel& kernel) {
   std::vector<std::byte> prologue;
   std::vector<Elf64_Rel> relocations;
-  const uint32_t pushed_start = kRegisterBytes + kernel.local_id_dimensions * RoundUp(width * 2, kRegisterBytes);
+  const uint32_t pushed_start = kRegisterBytes + LocalIdBytes(kernel, width);
   for (uint32_t index = 0; index < kernel.pushed_dwords.size(); ++index) {
     const uint32_t half = kernel.pushed_dwords[index] % 2;
     const auto symbol = symbols.find(kernel.pushed_dwords[index] - half);

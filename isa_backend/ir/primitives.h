@@ -48,6 +48,11 @@ enum class Primitive {
   kLane,  // uint (void); the work-item's index among those that run in lock step.
 };
 
+// CLK_*_MEM_FENCE.
+inline constexpr uint32_t kLocalFence = 1;
+inline constexpr uint32_t kGlobalFence = 2;
+inline constexpr uint32_t kImageFence = 4;
+
 std::optional<Primitive> AsPrimitive(const llvm::Function& function);
 // Which primitive `value` calls, if any.
 std::optional<Primitive> CalledPrimitive(const llvm::Value& value);

@@ -54,6 +54,7 @@ cc_library(
         "//isa_backend/ir:opaque",
         "//isa_backend/ir:pointer_width",
         "//isa_backend/ir:type_name",
+        "//isa_backend/ir:primitives",
         "//platform/base:status_macros",
         "//third_party:abseil",
         "//third_party:spirv_headers",

@@ -2,6 +2,7 @@
 #include <bit>
 #include <string>
 
+#include "isa_backend/ir/primitives.h"
 #include "isa_backend/spirv/builtin_call.h"
 #include "isa_backend/spirv/table.h"
 
@@ -10,8 +11,6 @@ namespace {
 
 using enum spv::Op;
 using llvm::Value;
-
-constexpr uint32_t kLocalFence = 1, kGlobalFence = 2, kImageFence = 4;
 
 struct Reduction {
   const char* name;
@@ -129,8 +128,8 @@ Value* Barrier(Translation& t, const Instruction& in) {
     return !semantics || Has(semantics->getZExtValue(), memory) ? fence : 0;
   };
   return CallBarrier(t, IsSubGroup(t, in[0]),
-                     kLocalFence | flag(spv::MemorySemanticsMask::CrossWorkgroupMemory, kGlobalFence) |
-                         flag(spv::MemorySemanticsMask::ImageMemory, kImageFence));
+                     ir::kLocalFence | flag(spv::MemorySemanticsMask::CrossWorkgroupMemory, ir::kGlobalFence) |
+                         flag(spv::MemorySemanticsMask::ImageMemory, ir::kImageFence));
 }
 
 Value* AsyncCopy(Translation& t, const Instruction& in) {
@@ -178,7 +177,7 @@ Value* TranslateGroup(Translation& t, const Instruction& in) {
     case OpGroupAsyncCopy:
       return AsyncCopy(t, in);
     case OpGroupWaitEvents:
-      return CallBarrier(t, /*is_sub_group=*/false, kLocalFence | kGlobalFence);
+      return CallBarrier(t, /*is_sub_group=*/false, ir::kLocalFence | ir::kGlobalFence);
     case OpGroupBroadcast:
       return Broadcast(t, in);
     case OpGroupNonUniformRotateKHR:

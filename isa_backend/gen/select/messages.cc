@@ -13,9 +13,6 @@ using machine::Action;
 using machine::Variable;
 using Shape = Access::Shape;
 
-constexpr uint32_t kLocalFence = 1;
-constexpr uint32_t kGlobalFence = 2;
-constexpr uint32_t kImageFence = 4;
 constexpr uint8_t kA64AtomicLanes = 8;
 
 // An address for each lane.
@@ -125,9 +122,10 @@ void Fence(machine::Builder& builder, Operation operation, uint8_t surface = 0) 
 }
 
 void Fences(machine::Builder& builder, uint32_t flags) {
-  if (flags & (kGlobalFence | kImageFence)) Fence(builder, Operation::kFence);
-  if (flags & kImageFence && builder.generation().id == hw::GenerationId::kGen7) Fence(builder, Operation::kImageFence);
-  if (flags & kLocalFence && builder.generation().local_memory_needs_fence)
+  if (flags & (ir::kGlobalFence | ir::kImageFence)) Fence(builder, Operation::kFence);
+  if (flags & ir::kImageFence && builder.generation().id == hw::GenerationId::kGen7)
+    Fence(builder, Operation::kImageFence);
+  if (flags & ir::kLocalFence && builder.generation().local_memory_needs_fence)
     Fence(builder, Operation::kFence, kLocalMemorySurface);
 }
 

@@ -67,7 +67,7 @@ class StateWriter {
       return absl::ResourceExhaustedError("the GPU counts at most 2^32 - 1 work-groups in a dimension");
     }
     const uint64_t common_registers = std::max<uint64_t>(DivideRoundingUp(kernel_.needs.pushed_dwords.size(), 8), 1);
-    const uint64_t id_registers = kernel_.needs.local_id_dimensions * IdsPerDimension() * 2 / kRegisterBytes;
+    const uint64_t id_registers = LocalIdBytes(kernel_.needs, kernel_.simd_width) / kRegisterBytes;
     // The CURBE would put common data before the ids, so there each thread has a copy.
     const uint64_t copied_registers = generation_.has_indirect_payload ? 0 : common_registers;
     if (common_registers >= hw::kRegisterCount || threads * (id_registers + copied_registers) > kUrbEntryRegisters ||
@@ -86,8 +86,6 @@ class StateWriter {
     descriptor_.per_thread_registers = id_registers + copied_registers;
     return absl::OkStatus();
   }
-
-  uint32_t IdsPerDimension() const { return std::max(kernel_.simd_width, kRegisterBytes / 2); }
 
   bool IsPointerAt(uint32_t offset) const { return std::ranges::count(kernel_.pointer_offsets, offset) > 0; }
 
@@ -137,13 +135,14 @@ class StateWriter {
     if (common_bytes > 0) {
       WritePushed(walker_.payload_offset);
     } else {
-      const uint32_t first = walker_.payload_offset + kernel_.needs.local_id_dimensions * IdsPerDimension() * 2;
+      const uint32_t first = walker_.payload_offset + LocalIdBytes(kernel_.needs, kernel_.simd_width);
       for (uint32_t thread = 0; thread < descriptor_.threads; ++thread) WritePushed(first + thread * own_bytes);
     }
 
     uint64_t run = 1;  // How many work-items in a row have the same id in this dimension.
     for (uint32_t dimension = 0; dimension < kernel_.needs.local_id_dimensions; run *= group_size_[dimension++]) {
-      uint16_t* ids = out_.At<uint16_t>(walker_.payload_offset + common_bytes) + dimension * IdsPerDimension();
+      uint16_t* ids =
+          out_.At<uint16_t>(walker_.payload_offset + common_bytes) + dimension * IdsPerDimension(kernel_.simd_width);
       uint32_t id = 0, repeats = 0;
       for (uint32_t thread = 0; thread < descriptor_.threads; ++thread, ids += own_bytes / 2) {
         for (uint32_t lane = 0; lane < kernel_.simd_width; ++lane) {
