@@ -12,10 +12,12 @@ cc_library(
         ":transfers",
         "//isa_backend/abi:target_info",
         "//ocl_api/hal",
+        "//platform/base:debug_switches",
         "//platform/base:status_macros",
         "//platform/os:host_block",
         "//platform/os:host_machine",
         "//platform/task:pool",
+        "//third_party:abseil",
     ],
 )
 

@@ -10,6 +10,7 @@
 #include "ocl_api/devices/cpu/cpu_stream.h"
 #include "ocl_api/devices/cpu/loaded_object.h"
 #include "ocl_api/devices/cpu/transfers.h"
+#include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
 #include "platform/os/host_block.h"
 #include "platform/os/host_machine.h"
@@ -22,6 +23,9 @@ static_assert(os::HostBlock::kAlignment % kMaxTypeAlignment == 0);
 
 // A many-core processor reports the sum of caches that no single copy can fill.
 constexpr uint64_t kMaxUsefulCacheBytes = uint64_t{32} << 20;
+
+// What OpenCL requires.
+constexpr hal::ImageLimits kLeastImageLimits = {16384, 2048, 2048, 65536};
 
 class CpuMemory final : public hal::Memory {
  public:
@@ -55,22 +59,24 @@ hal::DeviceInfo Describe(TargetInfo target, std::optional<uint32_t> threads) {
   const os::HostMachine machine = os::DescribeHostMachine();
   const uint64_t group_size = target.max_work_group_size;
   const uint32_t float_lanes = target.vector_bits / 32;
-  return {.target = std::move(target),
-          .kind = hal::DeviceKind::kCpu,
-          .name = machine.processor_name,
-          .vendor = machine.vendor,
-          .vendor_id = PciVendorId(machine.vendor),
-          .uuid = UuidOf(machine.processor_name),
-          .compute_units = threads.value_or(machine.usable_cores),
-          .clock_mhz = machine.clock_mhz,
-          .max_local_size = {group_size, group_size, group_size},
-          .preferred_group_multiple = float_lanes,
-          .memory_bytes = machine.memory_bytes,
-          .max_allocation_bytes = machine.memory_bytes / 2,
-          .cache_bytes = machine.last_level_cache_bytes,
-          .cache_line_bytes = task::kCacheLineBytes,
-          .shares_host_memory = true,
-          .shares_host_addresses = true};
+  return {
+      .target = std::move(target),
+      .kind = hal::DeviceKind::kCpu,
+      .name = machine.processor_name,
+      .vendor = machine.vendor,
+      .vendor_id = PciVendorId(machine.vendor),
+      .uuid = UuidOf(machine.processor_name),
+      .compute_units = threads.value_or(machine.usable_cores),
+      .clock_mhz = machine.clock_mhz,
+      .max_local_size = {group_size, group_size, group_size},
+      .preferred_group_multiple = float_lanes,
+      .memory_bytes = machine.memory_bytes,
+      .max_allocation_bytes = machine.memory_bytes / 2,
+      .cache_bytes = machine.last_level_cache_bytes,
+      .cache_line_bytes = task::kCacheLineBytes,
+      .shares_host_memory = true,
+      .shares_host_addresses = true,
+      .image_limits = DebugSwitches::FromEnvironment().Has("least-images") ? kLeastImageLimits : hal::ImageLimits{}};
 }
 
 class CpuDevice final : public hal::Device {
