@@ -11,10 +11,20 @@ namespace {
 
 using llvm::Instruction;
 
-// It proposes a new value each time, and succeeds as soon as no other thread interferes.
-bool IsRetry(const Instruction& instruction, const llvm::Loop& loop) {
-  const auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction);
-  return exchange && !loop.isLoopInvariant(exchange->getCompareOperand());
+// Whether the loop ends as soon as a compare-and-swap with a fresh expectation succeeds, so that it waits for nobody.
+bool OnlyRetries(const llvm::Loop& loop, const llvm::DominatorTree& dominators) {
+  namespace match = llvm::PatternMatch;
+  return llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+    llvm::Value* result = nullptr;
+    llvm::BasicBlock* on_success = nullptr;
+    llvm::BasicBlock* on_failure = nullptr;
+    if (!match::match(block->getTerminator(),
+                      match::m_Br(match::m_ExtractValue<1>(match::m_Value(result)), on_success, on_failure)))
+      return false;
+    const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(result);
+    return swap && !loop.isLoopInvariant(swap->getCompareOperand()) && !loop.contains(on_success) &&
+           dominators.dominates(block, loop.getLoopLatch());
+  });
 }
 
 // Whether it can be repeated without changing what it finds, unlike taking a ticket.
@@ -28,11 +38,11 @@ bool MayPoll(const Instruction& instruction) {
          (instruction.isAtomic() || instruction.isVolatile());
 }
 
-bool Polls(const llvm::Loop& loop) {
+// A loop inside it gives way for itself, but what that finds may decide this one's way too.
+bool Polls(const llvm::Loop& loop, const llvm::LoopInfo& loops) {
   llvm::SmallSetVector<const Instruction*, 16> deciding;
   for (const llvm::BasicBlock* block : loop.blocks()) {
-    if (llvm::any_of(*block, [&](const Instruction& instruction) { return IsRetry(instruction, loop); })) return false;
-    deciding.insert(block->getTerminator());
+    if (loops.getLoopFor(block) == &loop || loop.isLoopExiting(block)) deciding.insert(block->getTerminator());
   }
   for (size_t next = 0; next < deciding.size(); ++next) {
     if (MayPoll(*deciding[next])) return true;
@@ -50,7 +60,7 @@ bool GiveWayWhilePolling(llvm::Function& kernel) {
   const llvm::LoopInfo loops(dominators);
   bool gives_way = false;
   for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
-    if (!Polls(*loop)) continue;
+    if (OnlyRetries(*loop, dominators) || !Polls(*loop, loops)) continue;
     llvm::IRBuilder<> builder(loop->getHeader(), loop->getHeader()->getFirstInsertionPt());
     ir::CallPrimitive(builder, ir::Primitive::kBarrier, kGiveWay);
     gives_way = true;

@@ -121,4 +121,21 @@ TEST(waiting_for_each_other) {
   barrier(CLK_LOCAL_MEM_FENCE);
   CHECK(atomic_load_explicit(&turns, memory_order_relaxed, memory_scope_work_group) == get_num_sub_groups());
 }
+
+// One loop both waits and retries.
+TEST(waiting_to_swap) {
+  BEGIN;
+  local uint turns;
+  if (ITEM == 0) turns = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint turn = get_num_sub_groups() - 1 - get_sub_group_id();
+  if (LANE == 0) {
+    uint seen;
+    do {
+      seen = atomic_or(&turns, 0);
+    } while (atomic_cmpxchg(&turns, seen, seen + (seen == turn)) != seen || seen != turn);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  CHECK(turns == get_num_sub_groups());
+}
 #endif
