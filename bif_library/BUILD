@@ -42,6 +42,7 @@ OWN_SHARDS = opencl_shards(
         "math/approximate.cl": [],
         "math/arcsine.cl": FLOAT_AND_DOUBLE,
         "math/arctangent.cl": FLOAT_AND_DOUBLE,
+        "math/avx512.cl": FLOAT_AND_DOUBLE,
         "math/basic.cl": FLOATING,
         "math/error_function.cl": FLOAT_AND_DOUBLE,
         "math/exponential.cl": FLOAT_AND_DOUBLE,
@@ -78,7 +79,8 @@ OWN_SHARDS = opencl_shards(
 LIBCLC_SHARDS = [
     libclc_shard(
         name = "libclc_" + code,
-        functions = [("lgamma_r", code + "Pi")],
+        function = "lgamma_r",
+        parameters = code + "Pi",
     )
     for code in [
         "f",

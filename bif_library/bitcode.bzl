@@ -50,18 +50,19 @@ _RETARGET_LIBCLC = [
 def _mangle(function, parameters):
     return "_Z{}{}{}".format(len(function), function, parameters)
 
-def libclc_shard(name, functions):
-    """Cuts functions, given as names and mangled parameters, out of libclc, and prefixes each with __libclc_."""
-    renamed = {_mangle(*function): _mangle("__libclc_" + function[0], function[1]) for function in functions}
+def libclc_shard(name, function, parameters):
+    """Cuts the overload with these mangled parameters out of libclc, and prefixes its name with __libclc_."""
+    original = _mangle(function, parameters)
+    renamed = _mangle("__libclc_" + function, parameters)
     native.genrule(
         name = name,
         srcs = ["@libclc//:portable.bc"],
         outs = [name + ".bc"],
         cmd = " | ".join([
-            "$(location @llvm//:bin/llvm-extract) $< --recursive --rglob=. -S -o - --func=" + " --func=".join(renamed),
-            "sed '{}'".format(";".join(_RETARGET_LIBCLC + ["s/@{}(/@{}(/".format(*pair) for pair in renamed.items()])),
+            "$(location @llvm//:bin/llvm-extract) $< --recursive --rglob=. -S -o - --func=" + original,
+            "sed '{}'".format(";".join(_RETARGET_LIBCLC + ["s/@{}(/@{}(/".format(original, renamed)])),
             "$(location @llvm//:bin/opt) -mtriple=spir64 -passes=internalize,globaldce -o $@ " +
-            "-internalize-public-api-list=" + ",".join(renamed.values()),
+            "-internalize-public-api-list=" + renamed,
         ]),
         tools = ["@llvm//:bin/llvm-extract", "@llvm//:bin/opt"],
     )

@@ -1,7 +1,6 @@
 // Math that needs no approximation: rounding, taking numbers apart, and choosing between them.
 #include "bif_library/math/floating.h"
 
-BUILTIN T mad(T x, T y, T z) { return x * y + z; }
 BUILTIN T fdim(T x, T y) { return x <= y ? 0 : x - y; }
 BUILTIN T maxmag(T x, T y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
 BUILTIN T minmag(T x, T y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
@@ -58,8 +57,8 @@ BUILTIN int ilogb(T x) {
 }
 
 BUILTIN T logb(T x) {
-  if (RARELY(x == 0 || !(fabs(x) < T_MAX))) return x == 0 ? T_MIN : fabs(x);
-  return ilogb(x);
+  if (RARELY(!isnormal(x))) return x == 0 ? T_MIN : fabs(x) < T_MAX ? (T)ilogb(x) : fabs(x);
+  return (S)((Bits(x) & ~SIGN_BIT) >> MANTISSA_BITS) - BIAS;
 }
 
 #if BITS > 16

@@ -40,13 +40,16 @@ BUILTIN float erf(float x) {
 // 1 - exp(-x * q(x)), in which q needs ever less accuracy as x grows.
 BUILTIN double erf(double x) {
   const double a = AtMost(fabs(x), 5.93);
-  const double q =
-      POLYNOMIAL(a, 0x1.20dd750429b6dp0, 0x1.45f306dc9c8d9p-1, 0x1.a4f4e2a1a9b45p-4, -0x1.396685908d2d2p-6,
-                 -0x1.b6b6a1caf9f67p-13, 0x1.bca691e00d855p-10, -0x1.35663be14965fp-11, 0x1.b29af7c30b9f9p-16,
-                 0x1.0e32f6b47b448p-14, -0x1.f0329993ef9aep-16, 0x1.a96e0e7913b37p-19, 0x1.a47e97f35c682p-19,
-                 -0x1.116c2c486d60dp-19, 0x1.3257ee5f248d3p-21, -0x1.91d315cc81195p-27, -0x1.1a59c0f16709p-24,
-                 0x1.291a0aaa3eb6fp-25, -0x1.723164353c2ap-27, 0x1.4472a2eed115ap-29, -0x1.9d85fc86bd62cp-32,
-                 0x1.7a6aef98ef2p-35, -0x1.d987806ebad0ap-39, 0x1.6bab64e427de8p-43, -0x1.02ded792296dcp-48);
+  // In two chains, the odd and the even terms, which a processor runs side by side.
+  const double odd =
+      POLYNOMIAL(a * a, 0x1.45f306dc9c8d9p-1, -0x1.396685908d2d2p-6, 0x1.bca691e00d855p-10, 0x1.b29af7c30b9f9p-16,
+                 -0x1.f0329993ef9aep-16, 0x1.a47e97f35c682p-19, 0x1.3257ee5f248d3p-21, -0x1.1a59c0f16709p-24,
+                 -0x1.723164353c2ap-27, -0x1.9d85fc86bd62cp-32, -0x1.d987806ebad0ap-39, -0x1.02ded792296dcp-48);
+  const double even =
+      POLYNOMIAL(a * a, 0x1.a4f4e2a1a9b45p-4, -0x1.b6b6a1caf9f67p-13, -0x1.35663be14965fp-11, 0x1.0e32f6b47b448p-14,
+                 0x1.a96e0e7913b37p-19, -0x1.116c2c486d60dp-19, -0x1.91d315cc81195p-27, 0x1.291a0aaa3eb6fp-25,
+                 0x1.4472a2eed115ap-29, 0x1.7a6aef98ef2p-35, 0x1.6bab64e427de8p-43);
+  const double q = (even * a + odd) * a + 0x1.20dd750429b6dp0;
   return copysign(a >= 5.93 ? 1 : expm1(-a * q), x);
 }
 

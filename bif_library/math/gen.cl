@@ -6,6 +6,7 @@ BUILTIN float __gen_exp2(float x) { return native_exp2(x); }
 BUILTIN float __gen_log2(float x) { return native_log2(x); }
 BUILTIN float __gen_log(float x) { return native_log2(x) * M_LN2_F; }
 BUILTIN float __gen_rsqrt(float x) { return 1 / native_sqrt(x); }
+BUILTIN float __gen_native_tan(float x) { return native_sin(x) / native_cos(x); }
 
 // Beyond the range of n, what is left of x makes the result overflow or underflow.
 BUILTIN float __gen_exp(float x) {

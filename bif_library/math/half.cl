@@ -18,7 +18,7 @@ UNARY(atanpi) UNARY(cbrt) UNARY(cos)    UNARY(cosh)   UNARY(cospi) UNARY(erf)   
 UNARY(exp10) UNARY(exp2)  UNARY(expm1)  UNARY(lgamma) UNARY(log)   UNARY(log10)  UNARY(log1p) UNARY(log2)
 UNARY(sin)   UNARY(sinh)  UNARY(sinpi)  UNARY(tan)    UNARY(tanh)  UNARY(tanpi)  UNARY(tgamma) UNARY(rsqrt)
 BINARY(atan2) BINARY(atan2pi) BINARY(fmod) BINARY(hypot) BINARY(pow)  BINARY(remainder)
-WITH_PARAMETER(ldexp, int) WITH_PARAMETER(pown, int) WITH_PARAMETER(rootn, int) WITH_PARAMETER(lgamma_r, int*)
+WITH_PARAMETER(pown, int) WITH_PARAMETER(rootn, int) WITH_PARAMETER(lgamma_r, int*)
 
 BUILTIN float remquo(float x, float y, int* quotient);
 // clang-format on
@@ -27,6 +27,9 @@ BUILTIN half remquo(half x, half y, int* quotient) { return remquo((float)x, (fl
 // Not through float: the optimiser would narrow that back to an operation that x86 leaves to libm.
 BUILTIN half fmax(half x, half y) { return x < y || x != x ? y : x; }
 BUILTIN half fmin(half x, half y) { return y < x || x != x ? y : x; }
+
+// Any greater step takes every half to zero or infinity.
+BUILTIN half ldexp(half x, int n) { return (float)x * as_float((clamp(n, -48, 48) + 127) << 23); }
 
 BUILTIN half powr(half x, half y) { return half_powr((float)x, (float)y); }
 

@@ -6,7 +6,7 @@
 #define TWO_LOG2_E ((Wide){2 * M_LOG2E, PER_TYPE(0x1.4ae0cp-25, 0x1.777d0ffda0d24p-55)})
 
 // log2(1 + f) = 2 * log2(e) * atanh(s), where s = f / (2 + f).
-HELPER Wide Log2Near1(T f) {
+HELPER Wide Log2Near1(T f, bool widens_cubic_term) {
   const T reciprocal = 1 / (f + 2);
   const T quotient = f * reciprocal;
   const Wide s = {quotient, __near_fma(-quotient, f, f - 2 * quotient) * reciprocal};
@@ -15,33 +15,43 @@ HELPER Wide Log2Near1(T f) {
 #if BITS == 32
   return (Wide){linear.high, POLYNOMIAL(z, 0x1.ec70d2p-1, 0x1.274ca4p-1, 0x1.b93d8p-2) * (z * s.high) + linear.low};
 #else
-  // Double's exponents reach eight times as far, so its cubic term needs the extra precision too.
-  const Wide cube = Multiply(Multiply(s, s), s);
-  const Wide cubic = Multiply((Wide){0x1.ec709dc3a03fdp-1, 0x1.d27f05548af0cp-55}, cube);
-  const Wide sum = ExactSum(linear.high, cubic.high);
+  const Wide cubic_factor = {0x1.ec709dc3a03fdp-1, 0x1.d27f05548af0cp-55};
   const T tail = POLYNOMIAL(z, 0x1.2776c50ef9d23p-1, 0x1.a61762a759c08p-2, 0x1.484b14216efep-2, 0x1.0c9a63e50ecc2p-2,
                             0x1.c69f86fa5f4p-3, 0x1.87b137c9f90dap-3, 0x1.85e4def066cfbp-3);
+  if (!widens_cubic_term) return (Wide){linear.high, (tail * z + cubic_factor.high) * (z * s.high) + linear.low};
+  const Wide cube = Multiply(Multiply(s, s), s);
+  const Wide cubic = Multiply(cubic_factor, cube);
+  const Wide sum = ExactSum(linear.high, cubic.high);
   return (Wide){sum.high, tail * (z * cube.high) + (sum.low + linear.low + cubic.low)};
 #endif
+}
+
+// y * (exponent + fraction) - n, which is near zero.
+HELPER T RestOfProduct(Wide y, T exponent, Wide fraction, T n) {
+  const Wide whole = ExactSum(exponent, fraction.high);
+  const T rest = y.high * (whole.low + fraction.low) + __near_fma(y.high, whole.high, -n);
+  return y.low != 0 ? y.low * whole.high + rest : rest;
 }
 
 // |x|^y. Where y * log2|x| is the product of zero and infinity, the result is NaN.
 HELPER T PowerOfMagnitude(T x, Wide y) {
   const LogParts parts = SplitForLog(fabs(x));
-  const Wide fraction = Log2Near1(parts.fraction);
-  const Wide whole = ExactSum(parts.exponent, fraction.high);
-  const T log_low = whole.low + fraction.low;
-  const T estimate = y.high * (parts.exponent + (fraction.high + fraction.low));
-  const Rounded n = RoundProduct(estimate, 1);
-  T r = y.high * log_low + __near_fma(y.high, whole.high, -n.value);
-  if (y.low != 0) r += y.low * whole.high;
-  if (RARELY(!(fabs(estimate) < EXP2_LIMIT))) return estimate < 0 ? 0 : estimate * T_MAX;
+  const Wide fraction = Log2Near1(parts.fraction, false);
+  const T estimate = y.high * (parts.exponent + fraction.high + fraction.low);
+  Rounded n = RoundProduct(estimate, 1);
+  T r = RestOfProduct(y, parts.exponent, fraction, n.value);
+  // Double's exponents reach so far that the logarithm's cubic term then needs the extra precision too.
+  if (RARELY(!(fabs(estimate) < PER_TYPE(EXP2_LIMIT, 64)))) {
+    r = RestOfProduct(y, parts.exponent, Log2Near1(parts.fraction, true), n.value);
+    if (!(fabs(estimate) < EXP2_LIMIT)) {
+      r = estimate == estimate ? 0 : estimate;
+      n.integer = estimate < 0 ? -EXP2_LIMIT : EXP2_LIMIT;
+    }
+  }
   return __scale(Exp2Near0(r), n.integer);
 }
 
-BUILTIN T pow(T x, T y) {
-  // The commonest exponent is a literal, for which all the rest folds away.
-  if (RARELY(y == 2)) return x * x;
+HELPER T PowerOfAnySign(T x, T y) {
   const T magnitude = PowerOfMagnitude(x, (Wide){y, 0});
   if (RARELY(!(x > 0) || magnitude != magnitude)) {
     if (y == 0 || x == 1 || (x == -1 && fabs(y) == T_MAX)) return 1;
@@ -50,6 +60,12 @@ BUILTIN T pow(T x, T y) {
     return is_odd ? copysign(magnitude, x) : magnitude;
   }
   return magnitude;
+}
+
+// The commonest exponent is a literal 2, for which all the rest folds away.
+BUILTIN T pow(T x, T y) {
+  const T power = PowerOfAnySign(x, y);
+  return y == 2 ? x * x : power;
 }
 
 BUILTIN T powr(T x, T y) {

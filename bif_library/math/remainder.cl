@@ -41,22 +41,30 @@ HELPER Division DivideInSteps(T x, T y) {
   return division;
 }
 
-// A tiny divisor leaves subnormal rests, which some devices flush.
-HELPER Division DivideMagnitudes(T x, T y) {
-  const bool is_short = fabs(x) < fabs(y) * PowerOfTwo(STEP) && fabs(y) < PowerOfTwo(BIAS - STEP) &&
-                        fabs(y) >= PowerOfTwo(MANTISSA_BITS + 1 - BIAS);
-  Division division = DivideOnce(fabs(x), fabs(y));
-  if (RARELY(!is_short)) division = DivideInSteps(fabs(x), fabs(y));
-  return division;
+// Whether one step does. A tiny divisor leaves subnormal rests, which some devices flush.
+HELPER bool IsShort(T x, T y) {
+  return x < y * PowerOfTwo(STEP) && y < PowerOfTwo(BIAS - STEP) && y >= PowerOfTwo(MANTISSA_BITS + 1 - BIAS);
 }
 
-BUILTIN T fmod(T x, T y) { return copysign(DivideMagnitudes(x, y).remainder, x); }
+BUILTIN T fmod(T x, T y) {
+  T rest = DivideOnce(fabs(x), fabs(y)).remainder;
+  if (RARELY(!IsShort(fabs(x), fabs(y)))) rest = DivideInSteps(fabs(x), fabs(y)).remainder;
+  return copysign(rest, x);
+}
 
 BUILTIN T remquo(T x, T y, int* quotient) {
-  const Division division = DivideMagnitudes(x, y);
-  const int magnitude = (division.quotient + division.rounds_up) % 128;
-  *quotient = (S)(Bits(x) ^ Bits(y)) < 0 ? -magnitude : magnitude;
-  return WithSignFlippedBy(division.rounds_up ? -division.shortfall : division.remainder, Bits(x));
+  // A rest below half the divisor shows that the rounded quotient is the nearest.
+  const T nearest = rint(fabs(x) / fabs(y));
+  T rest = __near_fma(-nearest, fabs(y), fabs(x));
+  uint magnitude = (int)nearest;
+  const bool is_tie = 2 * fabs(rest) >= fabs(y);
+  if (RARELY(!IsShort(fabs(x), fabs(y)) || is_tie)) {
+    const Division division = DivideInSteps(fabs(x), fabs(y));
+    rest = division.rounds_up ? -division.shortfall : division.remainder;
+    magnitude = division.quotient + division.rounds_up;
+  }
+  *quotient = (S)(Bits(x) ^ Bits(y)) < 0 ? -(magnitude % 128) : magnitude % 128;
+  return WithSignFlippedBy(rest, Bits(x));
 }
 
 BUILTIN T remainder(T x, T y) {

@@ -101,26 +101,25 @@ BUILTIN T sincos(T x, T* cosine) {
   return Sin(x, reduced);
 }
 
-BUILTIN T tan(T x) {
-  const Reduced reduced = Reduce(x);
-  return Sin(x, reduced) / Cos(reduced);
+HELPER T Tan(T x, Reduced reduced) {
+  const T sine = WithSignFlippedBy(SinNear0(reduced.r), Bits(x)), cosine = CosNear0(reduced.r);
+  return (reduced.quadrant & 1 ? cosine : sine) / (reduced.quadrant & 1 ? -sine : cosine);
 }
 
-// sin(pi * r), for |r| <= 1/2. Adding zero turns -0 into +0.
-HELPER T SinPiNear0(T r) {
+BUILTIN T tan(T x) { return Tan(x, Reduce(x)); }
+
+// sin(pi * r), for |r| <= 1/2, in a form that is exact at the peaks. Adding zero turns -0 into +0.
+HELPER T SinPiUpToHalf(T r) {
+  const T z = r * r;
 #if BITS == 32
-  return POLYNOMIAL(r * r, 0x1.921fb6p1, -0x1.4abbd8p2, 0x1.466b26p1, -0x1.328004p-1, 0x1.407998p-4) * r + 0;
+  const T bulge = POLYNOMIAL(z, 0x1.243f6ap2, -0x1.33e24ap1, 0x1.284412p-1, -0x1.3a9c5ep-4);
 #else
-  return POLYNOMIAL(r * r, 0x1.921fb54442d18p1, -0x1.4abbce625be39p2, 0x1.466bc67759fccp1, -0x1.32d2cce5e66ebp-1,
-                    0x1.5078346ab756fp-4, -0x1.e30741a6ba9a8p-8, 0x1.e8f023f73b587p-12, -0x1.6f0536efc77fp-16,
-                    0x1.8f9e5a087d043p-21) *
-             r +
-         0;
+  const T bulge =
+      POLYNOMIAL(z, 0x1.243f6a8885a31p2, -0x1.33e31eceb218dp1, 0x1.288a7a8a8e793p-1, -0x1.490a4b769856dp-4,
+                 0x1.db7a45f7a934p-8, -0x1.e342e04878c0ep-12, 0x1.6c52aa3ed4bd1p-16, -0x1.9f75cbd07b3cfp-21);
 #endif
+  return (((T)0.25 - z) * bulge + 2) * r + 0;
 }
-
-// The polynomial could miss the peaks by a last place.
-HELPER T SinPiUpToHalf(T r) { return fabs(r) == (T)0.5 ? 2 * r : SinPiNear0(r); }
 
 // Between -1 and 1.
 HELPER T WithinTurn(T x) { return fabs(x) - 2 * rint(fabs(x) / 2); }
@@ -135,4 +134,5 @@ BUILTIN T tanpi(T x) { return sinpi(x) / cospi(x); }
 #if BITS == 32
 BUILTIN T native_sin(T x) { return Sin(x, ReduceSmall(fabs(x))); }
 BUILTIN T native_cos(T x) { return Cos(ReduceSmall(fabs(x))); }
+BUILTIN T native_tan(T x) { return Tan(x, ReduceSmall(fabs(x))); }
 #endif

@@ -11,6 +11,12 @@ cc_library(
 )
 
 cc_library(
+    name = "x86_operations",
+    hdrs = ["x86_operations.h"],
+    deps = ["@llvm"],
+)
+
+cc_library(
     name = "rules",
     srcs = ["rules.cc"],
     hdrs = ["rules.h"],
@@ -88,9 +94,11 @@ cc_library(
         ":library",
         ":rules",
         ":signature",
+        ":x86_operations",
         "//isa_backend/abi:target_info",
         "//isa_backend/frontend:group_scratch",
         "//isa_backend/ir:address_space",
+        "//isa_backend/ir:element_count",
         "//isa_backend/ir:opaque",
         "//isa_backend/ir:primitives",
         "//third_party:abseil",
@@ -133,6 +141,7 @@ cc_test(
         ":linker",
         ":opencl_c",
         ":rules",
+        ":x86_operations",
         "//isa_backend/frontend:parse",
         "//isa_backend/frontend:test_target",
         "//isa_backend/ir:primitives",

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "isa_backend/ir/element_count.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -9,6 +10,7 @@
 namespace heddle::builtins {
 namespace {
 
+using ir::ElementCount;
 using llvm::Type;
 using llvm::Value;
 
@@ -21,7 +23,7 @@ class CallEmitter {
     llvm::SmallVector<Value*, 3> operands;
     for (Value* argument : arguments_) {
       const bool is_scalar = result_->isVectorTy() && !argument->getType()->isVectorTy();
-      operands.push_back(is_scalar ? builder_.CreateVectorSplat(WidthOf(result_), argument) : argument);
+      operands.push_back(is_scalar ? builder_.CreateVectorSplat(ElementCount(result_), argument) : argument);
     }
     if (operands[0]->getType() != result_) return nullptr;
     if (operation.intrinsic == llvm::Intrinsic::ctlz || operation.intrinsic == llvm::Intrinsic::cttz) {
@@ -34,14 +36,14 @@ class CallEmitter {
 
   Value* operator()(const Conversion& conversion) {
     const bool is_number = result_->isIntOrIntVectorTy() || result_->isFPOrFPVectorTy();
-    if (!is_number || WidthOf(result_) != WidthOf(arguments_[0]->getType())) return nullptr;
+    if (!is_number || ElementCount(result_) != ElementCount(arguments_[0]->getType())) return nullptr;
     return Convert(builder_, conversion, arguments_[0], result_);
   }
 
   Value* operator()(const LibraryFunction& function) { return Call(importer_.Open(function), arguments_, result_); }
 
   Value* operator()(const PerElement& vector) {
-    if (!result_->isVoidTy() && WidthOf(result_) != vector.width) return nullptr;
+    if (!result_->isVoidTy() && ElementCount(result_) != vector.width) return nullptr;
     if (vector.is_loop && result_->isFPOrFPVectorTy()) return CallInLoop(vector);
     Value* whole = result_->isVoidTy() ? nullptr : llvm::PoisonValue::get(result_);
     for (unsigned index = 0; index < vector.width; ++index) {
@@ -126,11 +128,6 @@ class CallEmitter {
 };
 
 }  // namespace
-
-unsigned WidthOf(const Type* type) {
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
-  return vector ? vector->getNumElements() : 1;
-}
 
 Value* Emit(llvm::IRBuilderBase& builder, Importer& importer, const Implementation& implementation,
             llvm::ArrayRef<Value*> arguments, Type* result) {

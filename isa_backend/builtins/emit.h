@@ -6,9 +6,6 @@
 
 namespace heddle::builtins {
 
-// One for a scalar.
-unsigned WidthOf(const llvm::Type* type);
-
 // Emits the code that one call to a builtin becomes, and opens the library functions that it calls. Returns null if
 // the types do not fit, as when a program has declared an overload of its own with another return type.
 llvm::Value* Emit(llvm::IRBuilderBase& builder, Importer& importer, const Implementation& implementation,

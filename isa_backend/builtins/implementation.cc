@@ -18,13 +18,16 @@ std::optional<unsigned> CommonWidth(const Signature& signature) {
   return width;
 }
 
+// Of the library functions that only this target uses.
+const char* PrefixFor(const TargetInfo& target) {
+  if (target.architecture == Architecture::kX86) return target.vector_bits >= 512 ? "__avx512_" : "";
+  return target.architecture == Architecture::kNvptx ? "__nvptx_" : "__gen_";
+}
+
 std::optional<LibraryFunction> FindForTarget(const Signature& signature, const TargetInfo& target) {
-  if (target.architecture != Architecture::kX86) {
-    const char* prefix = target.architecture == Architecture::kNvptx ? "__nvptx_" : "__gen_";
-    const std::string own_name = prefix + signature.name.str();
-    if (const auto own = FindInLibrary({own_name, signature.parameters})) return own;
-  }
-  return FindInLibrary(signature);
+  const std::string own_name = PrefixFor(target) + signature.name.str();
+  const std::optional<LibraryFunction> own = FindInLibrary({own_name, signature.parameters});
+  return own ? own : FindInLibrary(signature);
 }
 
 std::optional<LibraryFunction> FindElementFunction(Signature signature, const TargetInfo& target) {

@@ -52,7 +52,9 @@ void MoveFunction(llvm::Function& function, llvm::Module& destination) {
 void MoveSymbolsInUse(llvm::Module& shard, llvm::Module& destination) {
   for (llvm::Function& function : shard) {
     if (function.use_empty()) continue;
-    llvm::Value* shared = destination.getOrInsertFunction(function.getName(), function.getFunctionType()).getCallee();
+    llvm::Value* shared =
+        destination.getOrInsertFunction(function.getName(), function.getFunctionType(), function.getAttributes())
+            .getCallee();
     function.replaceAllUsesWith(shared);
   }
   for (llvm::GlobalVariable& table : llvm::make_early_inc_range(shard.globals())) {

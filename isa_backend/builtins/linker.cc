@@ -9,7 +9,9 @@
 #include "isa_backend/builtins/long_long.h"
 #include "isa_backend/builtins/merge_sincos.h"
 #include "isa_backend/builtins/rules.h"
+#include "isa_backend/builtins/x86_operations.h"
 #include "isa_backend/frontend/group_scratch.h"
+#include "isa_backend/ir/element_count.h"
 #include "isa_backend/ir/opaque.h"
 #include "isa_backend/ir/primitives.h"
 #include "llvm/Demangle/Demangle.h"
@@ -25,7 +27,7 @@ using llvm::Value;
 Parameter ParameterFor(const Value* value) {
   const Type* element = value->getType()->getScalarType();
   const char* code = element->isHalfTy() ? "Dh" : element->isFloatTy() ? "f" : element->isDoubleTy() ? "d" : "i";
-  return {.element = code, .width = WidthOf(value->getType())};
+  return {.element = code, .width = ir::ElementCount(value->getType())};
 }
 
 std::optional<Implementation> FindImplementation(const llvm::Function& declaration, const TargetInfo& target) {
@@ -89,6 +91,7 @@ class Linker {
     }
     if (target_.architecture == Architecture::kIntelGen && callee.getName().starts_with("gen."))
       return;  // The back end's own.
+    if (IsRootEstimate(callee.getName())) return;
     if (!callee.isDeclaration() || ir::AsPrimitive(callee) || ir::IsOpaqueOperation(callee)) return;
     const llvm::SmallVector<Value*, 4> arguments(call.args());
     if (callee.isIntrinsic()) {

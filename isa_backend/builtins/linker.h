@@ -13,7 +13,8 @@ std::vector<const llvm::Function*> UndefinedDeclarations(const llvm::Module& mod
 
 // Replaces every call to a builtin by native operations or calls to internal, always-inline library functions, and so
 // too every operation for which the target would need libm or a compiler runtime. Afterwards the only declarations
-// are LLVM's intrinsics, the primitives and the operations of ir/opaque.h. LowerPrintf must have run.
+// are LLVM's intrinsics, the primitives, the operations of ir/opaque.h and the back end's own. LowerPrintf must have
+// run.
 absl::Status LinkBuiltins(llvm::Module& module, const TargetInfo& target);
 
 // Likewise for just these calls, which a later stage has added.

@@ -8,6 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "isa_backend/builtins/opencl_c.h"
 #include "isa_backend/builtins/rules.h"
+#include "isa_backend/builtins/x86_operations.h"
 #include "isa_backend/frontend/parse.h"
 #include "isa_backend/frontend/test_target.h"
 #include "isa_backend/ir/primitives.h"
@@ -50,7 +51,8 @@ class Linking : public ::testing::Test {
     std::set<std::string> intrinsics;
     for (const llvm::Function& function : *module) {
       if (function.isIntrinsic()) intrinsics.insert(function.getName().str());
-      EXPECT_TRUE(!function.isDeclaration() || function.isIntrinsic() || ir::AsPrimitive(function))
+      EXPECT_TRUE(!function.isDeclaration() || function.isIntrinsic() || ir::AsPrimitive(function) ||
+                  IsRootEstimate(function.getName()))
           << function.getName().str();
     }
     return intrinsics;

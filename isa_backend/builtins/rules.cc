@@ -24,7 +24,8 @@ constexpr Rule kRules[] = {
     {"fmin",        op::minnum,   "ff",   kNativeUnlessHalf, kNative,      kNative},
     {"sqrt",        op::sqrt,     "f",    kNative,           kNative,      kNative},
     {"fma",         op::fma,      "fff",  kNativeIfFma,      kNativeIfFma, kNativeIfFma},
-    {"ldexp",       op::ldexp,    "fi",   kLibrary,          kLibrary,     kLibrary},
+    {"mad",         op::fmuladd,  "fff",  kNative,           kNative,      kNative},
+    {"ldexp",       op::ldexp,    "fi",   kNativeIfAvx512,   kLibrary,     kLibrary},
     {"exp",         op::exp,      "f",    kLibrary,          kLibrary,     kLibrary},
     {"exp2",        op::exp2,     "f",    kLibrary,          kLibrary,     kLibrary},
     {"exp10",       op::exp10,    "f",    kLibrary,          kLibrary,     kLibrary},
@@ -71,7 +72,7 @@ Lowering Rule::On(const TargetInfo& target, bool is_half) const {
                                                                    : intel_gen;
   if (lowering == kNativeUnlessHalf) return is_half ? kLibrary : kNative;
   if (lowering == kNativeIfFma) return target.has_fma && !is_half ? kNative : kLibrary;
-  if (lowering == kNativeIfAvx512) return target.vector_bits >= 512 ? kNative : kLibrary;
+  if (lowering == kNativeIfAvx512) return target.vector_bits >= 512 && !is_half ? kNative : kLibrary;
   return lowering;
 }
 

@@ -15,8 +15,8 @@ enum class Lowering {
   kNative,
   kApproximate,  // Native, with the hardware's own accuracy.
   kNativeUnlessHalf,
-  kNativeIfFma,  // Never for half, which LLVM would widen to double.
-  kNativeIfAvx512,
+  kNativeIfFma,     // Never for half, which LLVM would widen to double.
+  kNativeIfAvx512,  // Never for half.
 };
 
 struct Rule {

@@ -14,6 +14,7 @@ cc_library(
         ":give_way",
         ":kernel_traits",
         ":machine",
+        ":pack_words",
         ":private_memory",
         ":promote_halves",
         ":rewrite_ids",
@@ -29,7 +30,6 @@ cc_library(
         "//isa_backend/transforms:canonicalise_flow",
         "//isa_backend/transforms:narrow_integers",
         "//isa_backend/transforms:output_options",
-        "//isa_backend/transforms:pack_narrow_accesses",
         "//isa_backend/transforms:pipeline",
         "//isa_backend/transforms:specialise",
         "//isa_backend/transforms:validate",
@@ -161,6 +161,19 @@ cc_library(
     deps = [
         "//isa_backend/abi:target_info",
         "//third_party:abseil",
+        "@llvm",
+    ],
+)
+
+cc_library(
+    name = "pack_words",
+    srcs = ["pack_words.cc"],
+    hdrs = ["pack_words.h"],
+    deps = [
+        ":layout",
+        "//isa_backend/ir:address_space",
+        "//isa_backend/transforms:pack_narrow_accesses",
+        "//isa_backend/transforms:pass_runner",
         "@llvm",
     ],
 )

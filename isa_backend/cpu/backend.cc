@@ -7,6 +7,7 @@
 #include "isa_backend/cpu/give_way.h"
 #include "isa_backend/cpu/kernel_traits.h"
 #include "isa_backend/cpu/machine.h"
+#include "isa_backend/cpu/pack_words.h"
 #include "isa_backend/cpu/private_memory.h"
 #include "isa_backend/cpu/promote_halves.h"
 #include "isa_backend/cpu/rewrite_ids.h"
@@ -20,7 +21,6 @@
 #include "isa_backend/transforms/bind_arguments.h"
 #include "isa_backend/transforms/canonicalise_flow.h"
 #include "isa_backend/transforms/narrow_integers.h"
-#include "isa_backend/transforms/pack_narrow_accesses.h"
 #include "isa_backend/transforms/specialise.h"
 #include "isa_backend/transforms/validate.h"
 #include "platform/base/status_macros.h"
@@ -37,17 +37,30 @@ void Specialise(llvm::Function& function, const KernelRequest& request) {
   transforms::Specialise(function, request.target, request.abi, request.assumptions);
 }
 
+// Optimises the kernel with its vector types either whole or split. A trial of the first works on a copy.
+absl::StatusOr<llvm::Function*> SettleVectorTypes(llvm::Function& kernel, const KernelRequest& request,
+                                                  PassRunner& passes) {
+  const uint32_t tuning = request.assumptions.tuning;
+  const bool wants_other = tuning == kOtherVectors;
+  const bool prefers_whole = tuning != kOneLane && tuning != kMoreLanes && FillsRegisters(kernel, request.target);
+  const bool may_be_whole = (prefers_whole || wants_other) && MayChooseLanes(request, FindTraits(kernel));
+  llvm::Function* whole = may_be_whole ? CopyWithWholeVectors(kernel, request.target, passes) : nullptr;
+  if (wants_other && !whole) return NoSuchTuning();
+  if (whole && prefers_whole != wants_other) {
+    kernel.eraseFromParent();
+    return whole;
+  }
+  if (whole) whole->eraseFromParent();
+  RETURN_IF_ERROR(transforms::OptimiseKernel(kernel, passes));
+  return &kernel;
+}
+
 absl::StatusOr<llvm::Function*> PrepareScalarKernel(llvm::Module& module, const KernelRequest& request,
                                                     PassRunner& passes) {
   ASSIGN_OR_RETURN(llvm::Function * kernel, transforms::FlattenKernel(module, request, passes));
+  if (request.assumptions.tuning == kMoreLanes && !AccessesNarrowData(*kernel)) return NoSuchTuning();
   if (DissolveSmallGroups(*kernel, request)) Specialise(*kernel, request);
-  if (request.assumptions.tuning == kWholeVectors) {
-    if (!UsesVectorTypes(*kernel)) return NoSuchTuning();
-    transforms::OptimiseKeepingVectors(*kernel, passes);
-    RejoinElements(*kernel, request.target);
-  } else {
-    RETURN_IF_ERROR(transforms::OptimiseKernel(*kernel, passes));
-  }
+  ASSIGN_OR_RETURN(kernel, SettleVectorTypes(*kernel, request, passes));
   transforms::CanonicaliseFlow(*kernel, passes);
   return kernel;
 }
@@ -63,8 +76,7 @@ absl::StatusOr<Layout> LayOut(llvm::Function& kernel, const KernelRequest& reque
   ASSIGN_OR_RETURN(const Layout layout, ChooseLanes(kernel, request, traits));
   if (layout.lanes > 1) UnrollRowWalks(kernel, layout, request.assumptions, passes);
   // After unrolling, which makes neighbours, and after the last instcombine, which would widen again.
-  if (request.assumptions.tuning != kWholeVectors)
-    transforms::PackNarrowAccesses(kernel, passes, request.assumptions.small_buffers);
+  if (!UsesVectorTypes(kernel)) PackWords(kernel, layout, request.assumptions, passes);
   transforms::NarrowIntegers(kernel);
   // Parts run in lock step, so one could not give way to another.
   return ChooseParts(kernel, request, layout, gives_way ? 1 : options.parts);

@@ -162,20 +162,21 @@ Layout SimplestLayout(const transforms::KernelRequest& request, const KernelTrai
   return layout;
 }
 
+bool MayChooseLanes(const transforms::KernelRequest& request, const KernelTraits& traits) {
+  return !IsFixed(SimplestLayout(request, traits)) && !traits.uses_sub_groups;
+}
+
 absl::StatusOr<Layout> ChooseLanes(llvm::Function& kernel, const transforms::KernelRequest& request,
                                    const KernelTraits& traits) {
   Layout layout = SimplestLayout(request, traits);
-  const bool has_choice = !IsFixed(layout) && !traits.uses_sub_groups;
-  unsigned most = request.target.vector_bits / 32;
-  if (request.assumptions.tuning == kWholeVectors) {
-    const std::optional<unsigned> lanes = LanesForWholeVectors(kernel, request.target);
-    if (!has_choice || !lanes) return NoSuchTuning();
-    most = *lanes;
-    layout.lanes = LanesFor(most, layout, 0);
-  }
+  const bool has_choice = MayChooseLanes(request, traits);
+  const bool doubles_lanes = request.assumptions.tuning == kMoreLanes;
+  const unsigned most = LanesPerRegister(kernel, request.target) * (doubles_lanes ? 2 : 1);
+  if (has_choice) layout.lanes = LanesFor(most, layout, 0);
   const Chooser chooser(kernel, request);
   if (has_choice) layout = chooser.WithBestLanes(layout, most);
 
+  if (doubles_lanes && (!has_choice || layout.lanes != most)) return NoSuchTuning();
   if (request.assumptions.tuning != kOneLane) return layout;
   if (!has_choice || layout.lanes == 1 || !chooser.VectorsMayLose(layout)) return NoSuchTuning();
   layout.lanes = 1;

@@ -12,6 +12,9 @@ namespace heddle::cpu {
 // One part, along dimension 0.
 Layout SimplestLayout(const transforms::KernelRequest& request, const KernelTraits& traits);
 
+// Whether a layout may have other lanes than that one.
+bool MayChooseLanes(const transforms::KernelRequest& request, const KernelTraits& traits);
+
 // The next two follow LaunchAssumptions::tuning, and return NotFound for one that has no chance.
 
 // Improves on it by putting the lanes along the dimension whose accesses are contiguous. For this and the next, the

@@ -14,11 +14,13 @@ constexpr double kAssumedTrips = 8;
 constexpr double kScalarCost = 0.25;
 constexpr double kDenseAccessCost = 2;
 constexpr double kCostPerScatteredLane = 1;
+constexpr double kCostPerSwap = 8;
 constexpr int64_t kMaxDenseStep = 64;
 constexpr int64_t kMinWideRecordBytes = 16;
 constexpr int64_t kMaxWideRecordBytes = 128;
 
 double CostPerPart(const llvm::Instruction& instruction, const analysis::ShapeAnalysis& shapes) {
+  if (llvm::isa<llvm::AtomicCmpXchgInst>(instruction)) return kCostPerSwap * shapes.lock_step()[analysis::kLanes];
   const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
   if (!pointer) return shapes.ShapeOf(&instruction).lanes().step ? kScalarCost : 1;
   const analysis::Stride stride = shapes.ShapeOf(pointer).lanes();

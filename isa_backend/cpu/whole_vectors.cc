@@ -9,11 +9,15 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace heddle::cpu {
 namespace {
 
 using llvm::Instruction;
+
+// Narrower vectors, such as float4, are more often points and colours, whose elements differ in meaning.
+constexpr uint32_t kMinFillingBits = 256;
 
 // Each becomes a shuffle, and the scalar work around it uses a fraction of a register.
 bool CrossesElements(const Instruction& instruction) {
@@ -41,31 +45,58 @@ bool CanWiden(const Instruction& instruction) {
                    llvm::FreezeInst, llvm::ShuffleVectorInst>(instruction);
 }
 
-}  // namespace
-
-bool UsesVectorTypes(const llvm::Function& kernel) {
-  return llvm::any_of(llvm::instructions(kernel), transforms::InvolvesVectors);
-}
-
+// Joins again what the library of builtins did element by element.
 void RejoinElements(llvm::Function& kernel, const TargetInfo& target) {
   const std::unique_ptr<llvm::TargetMachine> machine = CreateMachine(target);
   PreferWidestVectors(kernel);
   transforms::PassRunner(machine.get()).Run(kernel, "slp-vectorizer,instcombine<no-verify-fixpoint>");
 }
 
-std::optional<unsigned> LanesForWholeVectors(const llvm::Function& kernel, const TargetInfo& target) {
+bool TreatsElementsAlike(const llvm::Function& kernel) {
   unsigned whole = 0;
   unsigned crossing = 0;
-  uint64_t widest_bits = 0;
   for (const Instruction& instruction : llvm::instructions(kernel)) {
     if (!transforms::InvolvesVectors(instruction)) continue;
-    if (!CanWiden(instruction)) return std::nullopt;
+    if (!CanWiden(instruction)) return false;
     ++(CrossesElements(instruction) ? crossing : whole);
-    widest_bits = std::max(widest_bits, instruction.getType()->getPrimitiveSizeInBits().getFixedValue());
   }
-  if (crossing >= whole) return std::nullopt;
+  return crossing < whole;
+}
+
+// Zero if there are no vectors.
+uint64_t WidestVectorBits(const llvm::Function& kernel) {
+  uint64_t widest = 0;
+  for (const Instruction& instruction : llvm::instructions(kernel)) {
+    if (transforms::InvolvesVectors(instruction))
+      widest = std::max(widest, instruction.getType()->getPrimitiveSizeInBits().getFixedValue());
+  }
+  return widest;
+}
+
+}  // namespace
+
+bool UsesVectorTypes(const llvm::Function& kernel) {
+  return llvm::any_of(llvm::instructions(kernel), transforms::InvolvesVectors);
+}
+
+bool FillsRegisters(const llvm::Function& kernel, const TargetInfo& target) {
+  return WidestVectorBits(kernel) >= std::max(target.vector_bits, kMinFillingBits);
+}
+
+llvm::Function* CopyWithWholeVectors(llvm::Function& kernel, const TargetInfo& target, transforms::PassRunner& passes) {
+  if (!UsesVectorTypes(kernel)) return nullptr;
+  llvm::ValueToValueMapTy copies;
+  llvm::Function* copy = llvm::CloneFunction(&kernel, copies);
+  transforms::OptimiseKeepingVectors(*copy, passes);
+  RejoinElements(*copy, target);
+  if (TreatsElementsAlike(*copy)) return copy;
+  copy->eraseFromParent();
+  return nullptr;
+}
+
+unsigned LanesPerRegister(const llvm::Function& kernel, const TargetInfo& target) {
   // With one lane there would be no parts to hide latency.
-  return std::clamp<uint64_t>(target.vector_bits / std::bit_ceil(widest_bits), 2, target.vector_bits / 32);
+  return std::clamp<uint64_t>(target.vector_bits / std::bit_ceil(WidestVectorBits(kernel)), 2, target.vector_bits / 32);
 }
 
 }  // namespace heddle::cpu

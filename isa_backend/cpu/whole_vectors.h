@@ -2,19 +2,19 @@
 // all elements alike can keep them whole instead: a register then holds the vectors of a few work-items side by side.
 #pragma once
 
-#include <optional>
-
 #include "isa_backend/transforms/pipeline.h"
 
 namespace heddle::cpu {
 
-// Whether a flattened kernel has any.
 bool UsesVectorTypes(const llvm::Function& kernel);
 
-// Joins again what the library of builtins did element by element.
-void RejoinElements(llvm::Function& kernel, const TargetInfo& target);
+// Whether a flattened kernel has vectors so wide that splitting them would cost registers and gain no lanes.
+bool FillsRegisters(const llvm::Function& kernel, const TargetInfo& target);
 
-// How many work-items fill a register. Empty if the vectoriser cannot take the kernel's vectors, or they would not pay.
-std::optional<unsigned> LanesForWholeVectors(const llvm::Function& kernel, const TargetInfo& target);
+// An optimised copy of a flattened kernel. Null if the vectoriser cannot take its vectors, or they would not pay.
+llvm::Function* CopyWithWholeVectors(llvm::Function& kernel, const TargetInfo& target, transforms::PassRunner& passes);
+
+// How many work-items of an optimised kernel fill a register.
+unsigned LanesPerRegister(const llvm::Function& kernel, const TargetInfo& target);
 
 }  // namespace heddle::cpu

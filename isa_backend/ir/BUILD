@@ -11,6 +11,12 @@ cc_library(
 )
 
 cc_library(
+    name = "element_count",
+    hdrs = ["element_count.h"],
+    deps = ["@llvm"],
+)
+
+cc_library(
     name = "opaque",
     hdrs = ["opaque.h"],
     deps = ["@llvm"],

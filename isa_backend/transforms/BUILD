@@ -159,6 +159,7 @@ cc_library(
     hdrs = ["scalarise.h"],
     deps = [
         ":pass_runner",
+        "//isa_backend/ir:element_count",
         "@llvm",
     ],
 )

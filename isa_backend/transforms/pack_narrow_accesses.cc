@@ -54,10 +54,14 @@ void PackGroup(const analysis::AccessGroup& group) {
 
 }  // namespace
 
-void PackNarrowAccesses(llvm::Function& function, PassRunner& passes, bool small_buffers) {
+void PackNarrowAccesses(llvm::Function& function, PassRunner& passes, bool small_buffers,
+                        llvm::function_ref<bool(const llvm::Instruction&)> is_wanted) {
+  const auto may_pack = [&](llvm::Instruction& access) {
+    return IsNarrow(access) && (!is_wanted || is_wanted(access));
+  };
   llvm::AAResults& aliases = passes.FreshAnalyses().getResult<llvm::AAManager>(function);
   for (llvm::BasicBlock& block : function) {
-    for (const auto& group : analysis::FindAccessGroups(block, aliases, small_buffers, IsNarrow)) PackGroup(group);
+    for (const auto& group : analysis::FindAccessGroups(block, aliases, small_buffers, may_pack)) PackGroup(group);
   }
 }
 

@@ -6,6 +6,8 @@
 namespace heddle::transforms {
 
 // Merges neighbouring 8- and 16-bit loads, or stores, that fill a 32-bit word. Vector hardware moves words best.
-void PackNarrowAccesses(llvm::Function& function, PassRunner& passes, bool small_buffers);
+// `is_wanted` may leave some alone.
+void PackNarrowAccesses(llvm::Function& function, PassRunner& passes, bool small_buffers,
+                        llvm::function_ref<bool(const llvm::Instruction&)> is_wanted = nullptr);
 
 }  // namespace heddle::transforms

@@ -1,10 +1,13 @@
 #include "isa_backend/transforms/scalarise.h"
 
+#include "isa_backend/ir/element_count.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace heddle::transforms {
 namespace {
+
+using ir::ElementCount;
 
 // LLVM's scalariser leaves small vectors behind for a cast that moves the boundaries between elements.
 llvm::Value* CastByShifting(llvm::BitCastInst& cast) {
@@ -60,11 +63,6 @@ bool MovesBoundaries(const llvm::BitCastInst& cast) {
 }
 
 }  // namespace
-
-unsigned ElementCount(const llvm::Type* type) {
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
-  return vector ? vector->getNumElements() : 1;
-}
 
 bool InvolvesVectors(const llvm::Instruction& instruction) {
   return IsVector(&instruction) || llvm::any_of(instruction.operand_values(), IsVector);

@@ -10,7 +10,4 @@ void Scalarise(llvm::Function& function, PassRunner& passes);
 
 bool InvolvesVectors(const llvm::Instruction& instruction);
 
-// One for a scalar.
-unsigned ElementCount(const llvm::Type* type);
-
 }  // namespace heddle::transforms

@@ -39,7 +39,7 @@ icd_test(
 [
     icd_test(
         name = level + "_test",
-        args = ["--gtest_filter=Launches.*:Language.Halves*:Guest.*:Images.Texels*:Images.Wild*"],
+        args = ["--gtest_filter=Launches.*:AccessPatterns.*:*VectorTypes.*:Language.Halves*:Guest.*:Images.Texels*:Images.Wild*"],
         env = {
             "HEDDLE_DEBUG": "cpu=%s,variants=%s" % (level, variants),
             "HEDDLE_THREADS": threads,
@@ -55,11 +55,15 @@ icd_test(
 
 [
     icd_test(
-        name = "whole_vectors_%s_test" % level,
-        args = ["--gtest_filter=VectorTypes.*"],
-        env = {"HEDDLE_DEBUG": "cpu=%s,variants=exact,tuning=3" % level},
+        name = "%s_%s_test" % (name, level),
+        args = ["--gtest_filter=" + tests],
+        env = {"HEDDLE_DEBUG": "cpu=%s,variants=exact,tuning=%d" % (level, tuning)},
         deps = [":suite"],
     )
+    for name, tuning, tests in [
+        ("other_vectors", 3, "*VectorTypes.*"),
+        ("more_lanes", 4, "AccessPatterns.*"),
+    ]
     for level in [
         "x86-64-v2",
         "host",

@@ -59,5 +59,24 @@ INSTANTIATE_TEST_SUITE_P(, VectorTypes,
                          testing::Values(std::tuple("uchar", 16), std::tuple("uchar", 4), std::tuple("ushort", 8),
                                          std::tuple("uint", 2), std::tuple("uint", 16), std::tuple("ulong", 4)));
 
+class MixedVectorTypes : public DeviceTest {};
+
+TEST_F(MixedVectorTypes, ThreeElementsMayShareAKernelWithSixteen) {
+  cl_kernel kernel = BuildKernel(R"(
+      kernel void k(global const int16* in, global int16* wide, global int3* narrow) {
+        const int16 n = in[get_global_id(0)] % 5;
+        wide[get_global_id(0)] = convert_int16(mad(ldexp((float16)3, n), (float16)2, (float16)1));
+        narrow[get_global_id(0)] = convert_int3(ldexp((float3)5, n.xyz));
+      })");
+  constexpr size_t kItems = 37;
+  cl_mem wide = Upload(Ints(16 * kItems));
+  cl_mem narrow = Upload(Ints(4 * kItems));
+  SetArguments(kernel, Upload(Iota(16 * kItems)), wide, narrow);
+  ASSERT_CL(Launch(kernel, {kItems})) << reported;
+  for (int i = 0; const int value : Download(wide)) EXPECT_EQ(value, (6 << i++ % 5) + 1);
+  const Ints threes = Download(narrow);
+  for (size_t i = 0; i < 3 * kItems; ++i) EXPECT_EQ(threes[i / 3 * 4 + i % 3], 5 << (i / 3 * 16 + i % 3) % 5);
+}
+
 }  // namespace
 }  // namespace heddle

@@ -56,7 +56,8 @@ cc_library(
         ("cpu", "0:60", ""),
         ("cpu_exact", "60:100", "variants=exact,parts=4"),
         ("cpu_one_lane", "190:210", "variants=exact,tuning=2"),
-        ("cpu_whole_vectors", "210:250", "variants=exact,tuning=3"),
+        ("cpu_other_vectors", "210:250", "variants=exact,tuning=3"),
+        ("cpu_more_lanes", "250:280", "variants=exact,tuning=4"),
         ("cpu_general", "100:130", "variants=general"),
         ("x86-64-v3", "130:160", "cpu=x86-64-v3,parts=2"),
         ("x86-64-v2", "160:190", "cpu=x86-64-v2,variants=exact"),
@@ -84,5 +85,7 @@ cc_library(
         ("hsw_spills", "120:130", "variants=general,simd=32,registers=48"),
         ("bdw", "130:140", "variants=general"),
         ("icllp", "140:150", ""),
+        ("byt", "150:156", ""),
+        ("chv", "156:162", ""),
     ]
 ]

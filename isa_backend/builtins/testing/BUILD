@@ -25,6 +25,7 @@ cc_library(
         "//isa_backend/abi:target_info",
         "//isa_backend/builtins:linker",
         "//isa_backend/builtins:printf",
+        "//isa_backend/builtins:x86_operations",
         "//isa_backend/frontend:parse",
         "//isa_backend/frontend:test_target",
         "//isa_backend/transforms:emulate_doubles",

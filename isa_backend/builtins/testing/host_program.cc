@@ -1,11 +1,14 @@
 #include "isa_backend/builtins/testing/host_program.h"
 
+#include <immintrin.h>
+
 #include <cstdlib>
 #include <cstring>
 
 #include "absl/strings/str_format.h"
 #include "isa_backend/builtins/linker.h"
 #include "isa_backend/builtins/printf.h"
+#include "isa_backend/builtins/x86_operations.h"
 #include "isa_backend/frontend/parse.h"
 #include "isa_backend/frontend/test_target.h"
 #include "isa_backend/transforms/emulate_doubles.h"
@@ -31,8 +34,16 @@ void Require(bool condition, const llvm::Twine& message) {
   std::abort();
 }
 
+[[gnu::target("avx512f")]] float EstimateForFloat(float x) { return _mm_rsqrt14_ss(_mm_set_ss(x), _mm_set_ss(x))[0]; }
+[[gnu::target("avx512f")]] double EstimateForDouble(double x) {
+  return _mm_rsqrt14_sd(_mm_set_sd(x), _mm_set_sd(x))[0];
+}
+
 class Memory : public llvm::SectionMemoryManager {
   uint64_t getSymbolAddress(const std::string& name) override {
+    if (IsRootEstimate(name))
+      return name.ends_with("f32") ? reinterpret_cast<uintptr_t>(&EstimateForFloat)
+                                   : reinterpret_cast<uintptr_t>(&EstimateForDouble);
     return name == "memcpy" || name == "memmove" || name == "memset" ? SectionMemoryManager::getSymbolAddress(name) : 0;
   }
 };

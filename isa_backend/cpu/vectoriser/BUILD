@@ -85,7 +85,7 @@ cc_library(
     deps = [
         "//isa_backend/abi:target_info",
         "//isa_backend/analysis:shape_analysis",
-        "//isa_backend/transforms:scalarise",
+        "//isa_backend/ir:element_count",
         "@llvm",
     ],
 )
@@ -116,7 +116,9 @@ cc_library(
     deps = [
         ":vector_builder",
         ":widen_division",
+        ":widen_root_estimate",
         ":widen_whole_vectors",
+        "//isa_backend/builtins:x86_operations",
         "//third_party:abseil",
         "@llvm",
     ],
@@ -128,6 +130,7 @@ cc_library(
     hdrs = ["widen_by_lane.h"],
     deps = [
         ":lane_addresses",
+        ":permute",
         ":vector_builder",
         "//isa_backend/ir:address_space",
         "@llvm",
@@ -163,6 +166,18 @@ cc_library(
 )
 
 cc_library(
+    name = "widen_root_estimate",
+    srcs = ["widen_root_estimate.cc"],
+    hdrs = ["widen_root_estimate.h"],
+    deps = [
+        ":permute",
+        ":vector_builder",
+        "//isa_backend/ir:element_count",
+        "@llvm",
+    ],
+)
+
+cc_library(
     name = "widen_sub_groups",
     srcs = ["widen_sub_groups.cc"],
     hdrs = ["widen_sub_groups.h"],
@@ -183,7 +198,7 @@ cc_library(
         ":permute",
         ":scattered_access",
         ":vector_builder",
-        "//isa_backend/transforms:scalarise",
+        "//isa_backend/ir:element_count",
         "@llvm",
     ],
 )

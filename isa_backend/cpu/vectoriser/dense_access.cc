@@ -117,7 +117,9 @@ bool IsDense(const RecordAccess& access) {
 Values AccessDensely(const RecordAccess& access) {
   VectorBuilder& builder = access.builder;
   if (access.addresses.step() == 0) return Broadcast(access);
-  if (HasFastMaskedMove(access)) return AccessRecords(access, access.mask);
+  // Records of several fields also need a mask to be shuffled for each row.
+  if (HasFastMaskedMove(access) && std::abs(*access.addresses.step()) == access.element_bytes())
+    return AccessRecords(access, access.mask);
   return builder.IfElse(
       builder.All(access.mask), [&] { return AccessRecords(access, builder.FullMask()); },
       [&] { return AccessRecords(access, access.mask); });

@@ -50,6 +50,10 @@ Values Split(VectorBuilder& builder, Value* vector, unsigned length) {
   return pieces;
 }
 
+Value* Join(VectorBuilder& builder, llvm::ArrayRef<Value*> pieces) {
+  return pieces.size() == 1 ? pieces[0] : llvm::concatenateVectors(builder, pieces);
+}
+
 // Separating even from odd elements, again and again, takes n log n two-source shuffles for n fields.
 Values Deinterleave(VectorBuilder& builder, llvm::ArrayRef<Value*> rows) {
   const unsigned count = rows.size();
@@ -99,7 +103,7 @@ Value* Permute(VectorBuilder& builder, Value* table, Value* indices) {
   if (length < 8) return PermuteByElement(builder, table, indices);
   Values results;
   for (Value* piece : Split(builder, indices, length)) results.push_back(PermuteRegister(builder, table, piece));
-  return results.size() == 1 ? results[0] : llvm::concatenateVectors(builder, results);
+  return Join(builder, results);
 }
 
 }  // namespace heddle::cpu

@@ -16,5 +16,7 @@ llvm::Value* Permute(VectorBuilder& builder, llvm::Value* table, llvm::Value* in
 
 // Cuts a vector into pieces of `length` elements.
 Values Split(VectorBuilder& builder, llvm::Value* vector, unsigned length);
+// The reverse.
+llvm::Value* Join(VectorBuilder& builder, llvm::ArrayRef<llvm::Value*> pieces);
 
 }  // namespace heddle::cpu

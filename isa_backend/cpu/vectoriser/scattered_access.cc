@@ -44,9 +44,7 @@ Values AccessRun(const RecordAccess& access) {
   const unsigned runs_per_row = builder.lanes() / length;
   Values rows;
   for (unsigned lane = 0; lane < builder.lanes(); lane += runs_per_row) {
-    rows.push_back(runs_per_row == 1
-                       ? runs[lane]
-                       : llvm::concatenateVectors(builder, llvm::ArrayRef(runs).slice(lane, runs_per_row)));
+    rows.push_back(Join(builder, llvm::ArrayRef(runs).slice(lane, runs_per_row)));
   }
   return Deinterleave(builder, rows);
 }
@@ -54,6 +52,8 @@ Values AccessRun(const RecordAccess& access) {
 Values AccessField(const RecordAccess& access) {
   VectorBuilder& builder = access.builder;
   const unsigned vector_bits = builder.target().vector_bits;
+  // Addresses a constant apart cost nothing to work out, and plain moves are faster than a gather or a scatter.
+  if (VectorBuilder::IsFull(access.mask) && access.addresses.IsStepCertain()) return AccessRun(access);
   if (vector_bits < (access.is_store() ? 512 : 256)) return AccessRun(access);
   if (CanGatherWords(access)) return {GatherWords(access)};
   if (access.element_bytes() < 4) return AccessRun(access);
@@ -65,6 +65,16 @@ Values AccessField(const RecordAccess& access) {
   }
   llvm::Type* type = builder.Widen(access.element);
   return {builder.CreateMaskedGather(type, addresses, alignment, access.mask, llvm::Constant::getNullValue(type))};
+}
+
+Values AccessRunsAndFields(const RecordAccess& access) {
+  Values loaded;
+  for (size_t first = 0, length = 0; first < access.offsets.size(); first += length) {
+    length = RunLength(access, first);
+    const RecordAccess run = access.Fields(first, length);
+    loaded.append(length >= kMinRunLength ? AccessRun(run) : AccessField(run));
+  }
+  return loaded;
 }
 
 }  // namespace
@@ -86,13 +96,8 @@ Values SafeAddresses(VectorBuilder& builder, LaneAddresses& addresses, unsigned 
 }
 
 Values AccessScattered(const RecordAccess& access) {
-  Values loaded;
-  for (size_t first = 0, length = 0; first < access.offsets.size(); first += length) {
-    length = RunLength(access, first);
-    const RecordAccess run = access.Fields(first, length);
-    loaded.append(length >= kMinRunLength ? AccessRun(run) : AccessField(run));
-  }
-  return loaded;
+  if (!IsLikelyInWindow(access)) return AccessRunsAndFields(access);
+  return LoadFromWindow(access, [&] { return AccessRunsAndFields(access); });
 }
 
 }  // namespace heddle::cpu

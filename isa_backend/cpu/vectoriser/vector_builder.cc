@@ -1,13 +1,13 @@
 #include "isa_backend/cpu/vectoriser/vector_builder.h"
 
-#include "isa_backend/transforms/scalarise.h"
+#include "isa_backend/ir/element_count.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/MDBuilder.h"
 
 namespace heddle::cpu {
 namespace {
 
-using transforms::ElementCount;
+using ir::ElementCount;
 
 llvm::Constant* Wrapped(llvm::Type* type, uint64_t value) {
   return llvm::ConstantInt::get(type, llvm::APInt(64, value).sextOrTrunc(type->getIntegerBitWidth()));

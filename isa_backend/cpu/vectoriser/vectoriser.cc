@@ -31,13 +31,17 @@ bool MustHaveLanes(const llvm::BasicBlock& block) {
          });
 }
 
-// Whether the source marks the way into the block as rare.
-bool IsRare(const llvm::BasicBlock& block) {
-  const llvm::BasicBlock* predecessor = block.getSinglePredecessor();
+bool IsRareEdge(const llvm::BasicBlock& from, const llvm::BasicBlock& to) {
   llvm::SmallVector<uint32_t, 2> weights;
-  if (!predecessor || !llvm::extractBranchWeights(*predecessor->getTerminator(), weights)) return false;
-  const unsigned side = predecessor->getTerminator()->getSuccessor(0) == &block ? 0 : 1;
+  if (!llvm::extractBranchWeights(*from.getTerminator(), weights)) return false;
+  const unsigned side = from.getTerminator()->getSuccessor(0) == &to ? 0 : 1;
   return weights[side] < weights[1 - side] / 100;
+}
+
+// Whether the source marks every way into the block as rare.
+bool IsRare(const llvm::BasicBlock& block) {
+  return !block.isEntryBlock() && llvm::all_of(llvm::predecessors(&block),
+                                               [&](const llvm::BasicBlock* from) { return IsRareEdge(*from, block); });
 }
 
 class FlowEmitter {

@@ -1,6 +1,8 @@
 #include "isa_backend/cpu/vectoriser/widen_arithmetic.h"
 
+#include "isa_backend/builtins/x86_operations.h"
 #include "isa_backend/cpu/vectoriser/widen_division.h"
+#include "isa_backend/cpu/vectoriser/widen_root_estimate.h"
 #include "isa_backend/cpu/vectoriser/widen_whole_vectors.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -105,7 +107,11 @@ Instruction* CloneOnBases(VectorBuilder& builder, Instruction& instruction, unsi
 }
 
 absl::Status WidenArithmetic(VectorBuilder& builder, Instruction& instruction) {
-  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+  if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+    if (builtins::IsRootEstimate(call->getCalledOperand()->getName())) {
+      WidenRootEstimate(builder, *call);
+      return absl::OkStatus();
+    }
     const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(call);
     if (!intrinsic || !HasVectorForm(builder, *intrinsic)) {
       return absl::UnimplementedError("the kernel uses " + call->getCalledOperand()->getName().str() +

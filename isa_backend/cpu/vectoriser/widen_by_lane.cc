@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "isa_backend/cpu/vectoriser/lane_addresses.h"
+#include "isa_backend/cpu/vectoriser/permute.h"
 #include "isa_backend/ir/address_space.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -29,6 +30,28 @@ Value* LoadOldValue(VectorBuilder& builder, const llvm::Instruction& access, llv
   return load;
 }
 
+Value* Clone(VectorBuilder& builder, const llvm::Instruction& access, llvm::ArrayRef<Value*> operands) {
+  llvm::Instruction* clone = access.clone();
+  for (const auto [index, operand] : llvm::enumerate(operands)) clone->setOperand(index, operand);
+  return builder.Insert(clone);
+}
+
+Value* SwapResult(VectorBuilder& builder, const llvm::Instruction& swap, Value* old, Value* matched) {
+  return builder.CreateInsertValue(builder.CreateInsertValue(llvm::PoisonValue::get(swap.getType()), old, 0), matched,
+                                   1);
+}
+
+// Of lanes that contend for one address, all but one fail. A failure is only a load, and needs no locked instruction.
+Value* LookBeforeSwapping(VectorBuilder& builder, const llvm::Instruction& access, llvm::ArrayRef<Value*> operands) {
+  const auto& swap = llvm::cast<llvm::AtomicCmpXchgInst>(access);
+  llvm::LoadInst* old = builder.CreateAlignedLoad(operands[1]->getType(), operands[0], swap.getAlign());
+  old->setAtomic(swap.getFailureOrdering());
+  return builder.IfElse(
+      builder.CreateFreeze(builder.CreateICmpEQ(old, operands[1])),
+      [&]() -> Values { return {Clone(builder, swap, operands)}; },
+      [&]() -> Values { return {SwapResult(builder, swap, old, builder.getFalse())}; })[0];
+}
+
 Value* EmitScalar(VectorBuilder& builder, llvm::Instruction& access, llvm::ArrayRef<Value*> operands) {
   if (const auto* update = llvm::dyn_cast<AtomicRMWInst>(&access); update && IsUncontended(access)) {
     Value* old = LoadOldValue(builder, access, operands, update->getAlign());
@@ -40,12 +63,10 @@ Value* EmitScalar(VectorBuilder& builder, llvm::Instruction& access, llvm::Array
     Value* old = LoadOldValue(builder, access, operands, swap->getAlign());
     Value* matched = builder.CreateICmpEQ(old, operands[1]);
     builder.CreateAlignedStore(builder.CreateSelect(matched, operands[2], old), operands[0], swap->getAlign());
-    return builder.CreateInsertValue(builder.CreateInsertValue(llvm::PoisonValue::get(access.getType()), old, 0),
-                                     matched, 1);
+    return SwapResult(builder, access, old, matched);
   }
-  llvm::Instruction* clone = access.clone();
-  for (const auto [index, operand] : llvm::enumerate(operands)) clone->setOperand(index, operand);
-  return builder.Insert(clone);
+  return llvm::isa<llvm::AtomicCmpXchgInst>(access) ? LookBeforeSwapping(builder, access, operands)
+                                                    : Clone(builder, access, operands);
 }
 
 std::optional<llvm::Intrinsic::ID> ReductionFor(AtomicRMWInst::BinOp operation) {
@@ -87,7 +108,7 @@ void EmitCombined(VectorBuilder& builder, AtomicRMWInst& update) {
   for (unsigned part = 0; part < builder.parts(); ++part) {
     operands.push_back(builder.Blend(builder.masks()[part], builder.Vector(update.getValOperand(), part), identity));
   }
-  Value* all = operands.size() == 1 ? operands[0] : llvm::concatenateVectors(builder, operands);
+  Value* all = Join(builder, operands);
   Value* old = EmitScalar(builder, update,
                           {builder.Base(update.getPointerOperand(), 0), builder.CreateUnaryIntrinsic(reduction, all)});
   if (update.use_empty()) return;

@@ -2,14 +2,14 @@
 
 #include "isa_backend/cpu/vectoriser/permute.h"
 #include "isa_backend/cpu/vectoriser/scattered_access.h"
-#include "isa_backend/transforms/scalarise.h"
+#include "isa_backend/ir/element_count.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 namespace heddle::cpu {
 namespace {
 
+using ir::ElementCount;
 using llvm::Value;
-using transforms::ElementCount;
 
 int Length(const Value* value) { return ElementCount(value->getType()); }
 
@@ -44,7 +44,7 @@ Values AccessEachLane(VectorBuilder& builder, llvm::Type* type, const Values& ad
   }
   Values pieces;
   for (Value* address : addresses) pieces.push_back(builder.CreateAlignedLoad(type, address, llvm::Align()));
-  return {pieces.size() == 1 ? pieces[0] : llvm::concatenateVectors(builder, pieces)};
+  return {Join(builder, pieces)};
 }
 
 }  // namespace

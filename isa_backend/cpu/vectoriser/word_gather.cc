@@ -1,6 +1,8 @@
 // Reading the aligned word, or the aligned vector, around an element is safe: it lies in the same page.
 #include "isa_backend/cpu/vectoriser/word_gather.h"
 
+#include <cmath>
+
 #include "isa_backend/cpu/vectoriser/permute.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -14,34 +16,45 @@ using llvm::Value;
 constexpr int kWordBytes = 4;
 constexpr int kMaxDepth = 8;
 
-// Whether the value is likely to differ little between lanes, as id / 2, id ^ 1 and (int)(id * scale) do.
-bool VariesSlowly(const VectorBuilder& builder, const Value* value, int depth = 0) {
-  if (const std::optional<int64_t> step = builder.ShapeOf(value).lanes().step) return std::abs(*step) <= 2;
+// About how much the value changes from lane to lane: 1 for id ^ 1 and (int)(id * scale), and 1/2 for id / 2.
+double Pace(const VectorBuilder& builder, const Value* value, int depth = 0) {
+  if (const std::optional<int64_t> step = builder.ShapeOf(value).lanes().step) return llvm::AbsoluteValue(*step);
   const auto* instruction = llvm::cast<Instruction>(value);
-  const bool may_stretch = instruction->getOpcode() == Instruction::Mul || instruction->getOpcode() == Instruction::Shl;
-  if (depth == kMaxDepth || may_stretch || llvm::isa<llvm::PHINode>(value) || instruction->mayReadOrWriteMemory() ||
+  if (depth == kMaxDepth || llvm::isa<llvm::PHINode>(value) || instruction->mayReadOrWriteMemory() ||
       ir::CalledPrimitive(*value)) {
-    return false;
+    return HUGE_VAL;
   }
-  return llvm::all_of(instruction->operand_values(),
-                      [&](const Value* operand) { return VariesSlowly(builder, operand, depth + 1); });
+  double pace = 0;
+  for (const Value* operand : instruction->operand_values()) pace = std::max(pace, Pace(builder, operand, depth + 1));
+  const auto* literal =
+      instruction->isBinaryOp() ? llvm::dyn_cast<llvm::ConstantInt>(instruction->getOperand(1)) : nullptr;
+  double factor = literal ? std::abs(literal->getValue().signedRoundToDouble()) : 1;
+  if (literal && instruction->isShift()) factor = std::exp2(factor);
+  switch (instruction->getOpcode()) {
+    case Instruction::Mul:
+    case Instruction::Shl:
+      return literal ? pace * factor : HUGE_VAL;
+    case Instruction::UDiv:
+    case Instruction::SDiv:
+    case Instruction::LShr:
+    case Instruction::AShr:
+      return pace / factor;
+    default:
+      return pace;
+  }
 }
 
-bool IsLikelyInWindow(const RecordAccess& access) {
-  const VectorBuilder& builder = access.builder;
-  // Where there is a step, this is the path for when it has failed, or for a long one.
-  if (access.addresses.step() || builder.lanes() * 32 != builder.target().vector_bits) return false;
-  const analysis::AddressForm& form = access.addresses.form();
-  return builder.ShapeOf(form.root).lanes().IsUniform() && llvm::all_of(form.terms, [&](const auto& term) {
-           return builder.ShapeOf(term.first).lanes().IsUniform() ||
-                  (std::abs(term.second) <= kWordBytes && VariesSlowly(builder, term.first));
-         });
+// From the first field to the last.
+int64_t Span(const RecordAccess& access) { return access.offsets.back() - access.offsets.front(); }
+
+bool LiesInWords(const RecordAccess& access) {
+  return access.element_bytes() <= kWordBytes && !access.is_store() && access.is_aligned && access.addresses.Anchor();
 }
 
 class WordGather {
  public:
   explicit WordGather(const RecordAccess& access)
-      : builder_(access.builder), mask_(access.mask), line_bytes_(builder_.lanes() * kWordBytes) {
+      : access_(access), builder_(access.builder), line_bytes_(builder_.lanes() * kWordBytes) {
     // From here on, offsets are aligned as their addresses are.
     Value* anchor = access.addresses.Anchor();
     Value* skew = builder_.CreateAnd(builder_.CreatePtrToInt(anchor, builder_.getInt32Ty()), line_bytes_ - 1);
@@ -52,38 +65,45 @@ class WordGather {
 
   Value* ByInstruction() {
     llvm::Type* type = offsets_->getType();
-    return builder_.CreateMaskedGather(type, At(builder_.CreateAnd(offsets_, ~uint32_t{kWordBytes - 1})),
-                                       llvm::Align(kWordBytes), mask_, llvm::Constant::getNullValue(type));
+    return ElementsOf(
+        builder_.CreateMaskedGather(type, At(builder_.CreateAnd(offsets_, ~uint32_t{kWordBytes - 1})),
+                                    llvm::Align(kWordBytes), access_.mask, llvm::Constant::getNullValue(type)),
+        offsets_);
   }
 
-  // Two loads and a permute serve if every lane is in lane 0's vector or the next.
-  Value* ByWindowIfPossible() {
+  // The window is lane 0's vector and the next.
+  Values ByWindow(llvm::function_ref<Values()> otherwise) {
     Value* start = builder_.CreateAnd(builder_.CreateExtractElement(offsets_, uint64_t{0}), ~(line_bytes_ - 1));
     Value* within = builder_.CreateSub(offsets_, builder_.Splat(start));
-    const auto any_from = [&](uint32_t bytes) {
-      return builder_.Any(
-          builder_.CreateAnd(builder_.CreateICmpUGE(within, builder_.Splat(builder_.getInt32(bytes))), mask_));
+    const auto any_reaches = [&](uint32_t bytes) {
+      Value* limit = builder_.Splat(builder_.getInt32(bytes - Span(access_)));
+      return builder_.Any(builder_.CreateAnd(builder_.CreateICmpUGE(within, limit), access_.mask));
     };
-    Value* fits = builder_.CreateAnd(builder_.CreateNot(any_from(2 * line_bytes_)),
-                                     builder_.CreateExtractElement(mask_, uint64_t{0}));
-    return builder_.IfElse(
-        fits,
-        [&]() -> Values {
-          Value* second = builder_.CreateSelect(any_from(line_bytes_),
-                                                builder_.CreateAdd(start, builder_.getInt32(line_bytes_)), start);
-          Value* window = llvm::concatenateVectors(builder_, {LoadLine(start), LoadLine(second)});
-          return {Permute(builder_, window, builder_.CreateLShr(within, 2))};
-        },
-        [&]() -> Values { return {ByInstruction()}; })[0];
-  }
-
-  Value* ElementsOf(Value* words, unsigned element_bits) {
-    if (element_bits == 32) return words;
-    words = builder_.CreateLShr(words, builder_.CreateShl(builder_.CreateAnd(offsets_, kWordBytes - 1), 3));
-    return builder_.CreateTrunc(words, words->getType()->getWithNewBitWidth(element_bits));
+    Value* fits = builder_.CreateAnd(builder_.CreateNot(any_reaches(2 * line_bytes_)),
+                                     builder_.CreateExtractElement(access_.mask, uint64_t{0}));
+    const auto permute = [&] {
+      Value* second = builder_.CreateSelect(any_reaches(line_bytes_),
+                                            builder_.CreateAdd(start, builder_.getInt32(line_bytes_)), start);
+      Value* window = llvm::concatenateVectors(builder_, {LoadLine(start), LoadLine(second)});
+      Values fields;
+      for (const int64_t offset : access_.offsets) {
+        Value* places = builder_.CreateAdd(within, builder_.Splat(builder_.getInt32(offset - access_.offsets.front())));
+        fields.push_back(ElementsOf(Permute(builder_, window, builder_.CreateLShr(places, 2)), places));
+      }
+      return fields;
+    };
+    return builder_.IfElse(fits, permute, otherwise);
   }
 
  private:
+  Value* ElementsOf(Value* words, Value* offsets) {
+    if (access_.element_bytes() < kWordBytes) {
+      words = builder_.CreateLShr(words, builder_.CreateShl(builder_.CreateAnd(offsets, kWordBytes - 1), 3));
+      words = builder_.CreateTrunc(words, words->getType()->getWithNewBitWidth(access_.element_bytes() * 8));
+    }
+    return builder_.CreateBitCast(words, builder_.Widen(access_.element));
+  }
+
   Value* At(Value* offset) {
     return builder_.CreatePtrAdd(anchor_, builder_.CreateSExt(offset, offset->getType()->getWithNewBitWidth(64)));
   }
@@ -91,8 +111,8 @@ class WordGather {
     return builder_.CreateAlignedLoad(offsets_->getType(), At(offset), llvm::Align(kWordBytes));
   }
 
+  const RecordAccess& access_;
   VectorBuilder& builder_;
-  Value* mask_;
   uint32_t line_bytes_;
   Value* anchor_;
   Value* offsets_;
@@ -100,18 +120,24 @@ class WordGather {
 
 }  // namespace
 
-bool CanGatherWords(const RecordAccess& access) {
-  // Whole words need none of this unless a window may serve.
-  const bool pays =
-      access.element_bytes() < kWordBytes || (access.element_bytes() == kWordBytes && IsLikelyInWindow(access));
-  return pays && !access.is_store() && access.is_aligned && access.addresses.Anchor();
+bool CanGatherWords(const RecordAccess& access) { return access.element_bytes() < kWordBytes && LiesInWords(access); }
+
+Value* GatherWords(const RecordAccess& access) { return WordGather(access).ByInstruction(); }
+
+bool IsLikelyInWindow(const RecordAccess& access) {
+  const VectorBuilder& builder = access.builder;
+  const unsigned vector_bits = builder.target().vector_bits;
+  // Where there is a step, this is the path for when it has failed, or for a long one.
+  if (access.addresses.step() || vector_bits < 256 || builder.lanes() * 32 != vector_bits) return false;
+  if (!LiesInWords(access) || Span(access) * 8 >= vector_bits / 2) return false;
+  const analysis::AddressForm& form = access.addresses.form();
+  return builder.ShapeOf(form.root).lanes().IsUniform() && llvm::all_of(form.terms, [&](const auto& term) {
+           return llvm::AbsoluteValue(term.second) * Pace(builder, term.first) <= 2 * kWordBytes;
+         });
 }
 
-Value* GatherWords(const RecordAccess& access) {
-  WordGather gather(access);
-  Value* words = IsLikelyInWindow(access) ? gather.ByWindowIfPossible() : gather.ByInstruction();
-  return access.builder.CreateBitCast(gather.ElementsOf(words, access.element_bytes() * 8),
-                                      access.builder.Widen(access.element));
+Values LoadFromWindow(const RecordAccess& access, llvm::function_ref<Values()> otherwise) {
+  return WordGather(access).ByWindow(otherwise);
 }
 
 }  // namespace heddle::cpu

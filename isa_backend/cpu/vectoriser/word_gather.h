@@ -4,10 +4,14 @@
 
 namespace heddle::cpu {
 
-// Whether GatherWords can do this load of a single field.
+// Whether GatherWords can do this load of a single field, which is narrower than a word.
 bool CanGatherWords(const RecordAccess& access);
-
-// Loads an element of up to 32 bits for each lane by way of the aligned word that holds it.
+// Loads the element of each lane by way of the aligned word that holds it.
 llvm::Value* GatherWords(const RecordAccess& access);
+
+// Whether this is a load whose lanes probably read the same two vectors of memory.
+bool IsLikelyInWindow(const RecordAccess& access);
+// Tests that. If it holds, two loads and a permute for each field serve.
+Values LoadFromWindow(const RecordAccess& access, llvm::function_ref<Values()> otherwise);
 
 }  // namespace heddle::cpu
