@@ -32,8 +32,7 @@ struct ProgramBinary {
   std::vector<KernelAbi> kernels;
   std::vector<std::string> printf_strings;  // Formats and %s arguments; the printf buffer holds indices into this.
 
-  // Either empty or one variant per kernel that assumes nothing. Usable only where `native_target` equals the
-  // compiler's NativeCodeTag for the device.
+  // Either empty or one variant per kernel that assumes nothing. compiler::HasNativeCode says where it is usable.
   std::vector<KernelCode> native_code;
   std::string native_target;
 

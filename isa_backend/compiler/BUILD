@@ -57,6 +57,7 @@ cc_library(
         "//isa_backend/transforms:widen_pointers",
         "//platform/base:debug_switches",
         "//platform/base:status_macros",
+        "//platform/base:version",
         "//third_party:abseil",
         "@llvm",
     ],

@@ -78,7 +78,7 @@ class Builder {
 
   absl::StatusOr<ProgramBinary> FromBinary(const ProgramBinary& binary, std::string_view option_text) {
     RETURN_IF_ERROR(Checked(frontend::ParseBuildOptions(target_, option_text)).status());
-    if (binary.kind == BinaryKind::kExecutable && binary.native_target == NativeCodeTag(target_)) return binary;
+    if (binary.kind == BinaryKind::kExecutable && HasNativeCode(target_, binary)) return binary;
     ASSIGN_OR_RETURN(const Module module, Read(binary));
     return Package(*module, BinaryKind::kExecutable);
   }

@@ -41,6 +41,9 @@ absl::StatusOr<KernelCode> GenerateKernel(const TargetInfo& target, const Progra
 
 // Equal tags mean that native code can be exchanged.
 std::string NativeCodeTag(const TargetInfo& target);
+// Whether the binary has native code that may run on the target. Code from another release may round its math otherwise
+// than the variants that will replace it, so it counts only where there is no IR.
+bool HasNativeCode(const TargetInfo& target, const ProgramBinary& binary);
 // Fills in native_code and native_target.
 absl::Status AddNativeCode(const TargetInfo& target, ProgramBinary& executable);
 

@@ -70,6 +70,15 @@ TEST(Compiler, KeepsNativeCodeOnlyForTheSameProcessor) {
   EXPECT_EQ(moved.kernels.size(), 1);
 }
 
+TEST(Compiler, KeepsAnEarlierReleasesNativeCodeOnlyWithoutIr) {
+  ProgramBinary binary = *Build(Target(), SourceOf("kernel void k(global int* p) { *p = 1; }"), "").binary;
+  ASSERT_TRUE(AddNativeCode(Target(), binary).ok());
+  binary.native_target = NativeCodeTag(Target());
+  EXPECT_TRUE(Rebuild(Target(), binary, "").binary->native_code.empty());
+  binary.bitcode.clear();
+  EXPECT_EQ(Rebuild(Target(), binary, "").binary->native_code.size(), 1);
+}
+
 TEST(Compiler, UsesTheRegistersOfEachLevel) {
   const std::string source = "kernel void k(global float* p) { p[get_global_id(0)] *= 3; }";
   EXPECT_THAT(AssemblyOf(source), HasSubstr("%zmm"));
@@ -84,6 +93,12 @@ TEST(Compiler, GathersOnlyForIrregularIndices) {
   };
   EXPECT_THAT(copy("i"), Not(HasSubstr("gather")));
   EXPECT_THAT(copy("to[i]"), HasSubstr("gather"));
+}
+
+TEST(Compiler, ReadsAFiltersShortsAsWholeVectors) {
+  EXPECT_THAT(AssemblyOf("kernel void k(global short* to, global short* from) {"
+                         "  size_t i = get_global_id(0); to[i] = from[i] + from[i + 1] * from[i + 2]; }"),
+              testing::AllOf(Not(HasSubstr("gather")), Not(HasSubstr("vpinsr"))));
 }
 
 TEST(Compiler, LocksGlobalAtomicsButNotLocalOnes) {

@@ -20,12 +20,15 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "platform/base/debug_switches.h"
 #include "platform/base/status_macros.h"
+#include "platform/base/version.h"
 
 namespace heddle::compiler {
 namespace {
 
 // Raise this when stored native code would no longer run as it is; such binaries are then compiled from their IR.
 constexpr int kNativeCodeVersion = 1;
+
+std::string TagWithRelease(const TargetInfo& target) { return NativeCodeTag(target) + " " + kVersion; }
 
 absl::StatusOr<KernelCode> Dispatch(llvm::Module& module, const transforms::KernelRequest& request,
                                     std::optional<Listing> listing) {
@@ -113,13 +116,19 @@ std::string NativeCodeTag(const TargetInfo& target) {
   return absl::StrFormat("%d %s %s", kNativeCodeVersion, target.processor, target.processor_features);
 }
 
+bool HasNativeCode(const TargetInfo& target, const ProgramBinary& binary) {
+  if (binary.bitcode.empty())
+    return !binary.native_code.empty() && binary.native_target.starts_with(NativeCodeTag(target));
+  return binary.native_target == TagWithRelease(target);
+}
+
 absl::Status AddNativeCode(const TargetInfo& target, ProgramBinary& executable) {
   std::vector<KernelCode> native_code;
   for (size_t kernel = 0; kernel < executable.kernels.size(); ++kernel) {
     ASSIGN_OR_RETURN(native_code.emplace_back(), GenerateKernel(target, executable, kernel, {}));
   }
   executable.native_code = std::move(native_code);
-  executable.native_target = NativeCodeTag(target);
+  executable.native_target = TagWithRelease(target);
   return absl::OkStatus();
 }
 

@@ -119,16 +119,11 @@ Program::DeviceState Program::StateFor(const Device& device) const {
   return IndexOf(device) < states_.size() ? states_[IndexOf(device)] : DeviceState{};
 }
 
-absl::StatusOr<std::string> Program::Save(const Device& device) {
-  const std::lock_guard lock(mutex_);
-  DeviceState& state = states_[IndexOf(device)];
+absl::StatusOr<std::string> Program::Save(const Device& device) const {
+  DeviceState state = StateFor(device);
   if (!state.binary) return "";
-  // Kept, since the application asks once for the size and again for the bytes.
-  if (state.executable && !HasNativeCodeFor(device, *state.binary)) {
-    ProgramBinary complete = *state.binary;
-    const os::DefaultFloatEnvironment environment;
-    RETURN_IF_ERROR(compiler::AddNativeCode(device.target(), complete));
-    state.binary = std::make_shared<const ProgramBinary>(std::move(complete));
+  if (state.executable) {
+    ASSIGN_OR_RETURN(state.binary, state.executable->WithNativeCode());
   }
   return WriteContainer(*state.binary);
 }

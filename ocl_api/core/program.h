@@ -54,7 +54,7 @@ class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM> {
   DeviceState StateFor(const Device& device) const;
 
   // The container for CL_PROGRAM_BINARIES, which is empty if there is no binary.
-  absl::StatusOr<std::string> Save(const Device& device);
+  absl::StatusOr<std::string> Save(const Device& device) const;
 
   // Of the devices that have one. While a copy of the result exists, the program cannot be built again.
   using Executables = std::shared_ptr<const std::vector<std::shared_ptr<Executable>>>;

@@ -110,7 +110,9 @@ std::optional<std::string> DirectoryFromEnvironment() {
   const std::string chosen = variable("HEDDLE_CACHE_DIR");
   // Most debug switches change what the compiler makes, or what it prints on the way.
   const std::vector<std::string> switches = absl::StrSplit(variable("HEDDLE_DEBUG"), ',', absl::SkipEmpty());
-  const auto spares_compiler = [](const std::string& name) { return name.starts_with("memory="); };
+  const auto spares_compiler = [](const std::string& name) {
+    return name.starts_with("memory=") || name == "least-images";
+  };
   if (chosen == "off" || !std::ranges::all_of(switches, spares_compiler)) return std::nullopt;
   if (std::error_code error; !chosen.empty()) return std::filesystem::absolute(chosen, error);
   if (const std::string caches = variable("XDG_CACHE_HOME"); caches.starts_with('/')) return caches + "/heddle";

@@ -21,7 +21,7 @@ constexpr uint32_t kMaxPromotions = 32;
 constexpr size_t kMaxTypicalOnDemand = 4;
 
 // About the least that generating a kernel takes.
-constexpr uint64_t kMinPriceNanoseconds = 4'000'000;
+constexpr uint64_t kMinPriceNanoseconds = 8'000'000;
 
 // Timing a launch costs a GPU microseconds, so short launches are timed only about this far apart.
 constexpr uint64_t kTimingIntervalNanoseconds = 1'000'000;
@@ -50,14 +50,22 @@ absl::StatusOr<VariantCache::Selection> VariantCache::Select(const LaunchAssumpt
   return selection;
 }
 
+void VariantCache::OfferGeneralCode(uint64_t generation_nanoseconds) {
+  const std::lock_guard lock(mutex_);
+  has_general_code_ = true;
+  generation_nanoseconds_ = std::max(generation_nanoseconds_.load(), generation_nanoseconds);
+}
+
 void VariantCache::Record(const Selection& selection, uint64_t nanoseconds, uint64_t work_items) {
   Plan& plan = *selection.plan;
   const uint64_t period = std::clamp<uint64_t>(kTimingIntervalNanoseconds / (nanoseconds + 1), 1, kMaxTimingPeriod);
   plan.timing_period.store(period, std::memory_order_relaxed);
   const Variant::Timing timing = {nanoseconds, work_items, selection.timing_weight};
-  const uint64_t price = std::max(kMinPriceNanoseconds, generation_nanoseconds_ / 2);
   bool changed = plan.running->Judge(selection.code, timing);
-  for (const std::shared_ptr<Variant>& contender : plan.contenders) changed |= contender->Earn(timing, price);
+  for (const std::shared_ptr<Variant>& contender : plan.contenders) {
+    const uint64_t least_price = kMinPriceNanoseconds * TuningsOf(*contender);
+    changed |= contender->Earn(timing, std::max(least_price, generation_nanoseconds_ / 2));
+  }
   if (changed) ++epoch_;
 }
 
@@ -160,9 +168,10 @@ absl::StatusOr<Variant::Codes> VariantCache::GenerateTunings(const LaunchAssumpt
 
 absl::Status VariantCache::Generate(const std::shared_ptr<Variant>& variant, State state) {
   const uint64_t start = os::NowNanoseconds();
-  const bool is_raced = state == State::kOnTrial && variant->assumptions().global_size;
-  ASSIGN_OR_RETURN(Variant::Codes codes, GenerateTunings(variant->assumptions(), is_raced ? tunings_ : 1));
-  generation_nanoseconds_ = os::NowNanoseconds() - start;
+
+  ASSIGN_OR_RETURN(Variant::Codes codes,
+                   GenerateTunings(variant->assumptions(), state == State::kOnTrial ? TuningsOf(*variant) : 1));
+  generation_nanoseconds_ = std::max(generation_nanoseconds_.load(), os::NowNanoseconds() - start);
   variant->Settle(state, std::move(codes));
   if (!variant->assumptions().global_size) shared_.push_back(variant);
   ++epoch_;

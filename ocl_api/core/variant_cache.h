@@ -43,10 +43,12 @@ class VariantCache {
     absl::Status setback;        // Why a better variant, which this launch did without, could not be generated.
   };
 
-  // `has_general_code` says that `generate` is free of cost when it is asked to assume nothing. An exact variant
-  // is generated in `tunings` ways, on as many threads.
-  VariantCache(Generator generate, bool has_general_code, Policy policy = Policy::kAdaptive, uint32_t tunings = 1)
-      : generate_(std::move(generate)), has_general_code_(has_general_code), policy_(policy), tunings_(tunings) {}
+  // An exact variant is generated in `tunings` ways, on as many threads.
+  explicit VariantCache(Generator generate, Policy policy = Policy::kAdaptive, uint32_t tunings = 1)
+      : generate_(std::move(generate)), policy_(policy), tunings_(tunings) {}
+
+  // From now on the generator is free of cost when it is asked to assume nothing. Other variants take about this long.
+  void OfferGeneralCode(uint64_t generation_nanoseconds);
 
   // `facts` comes from ShapeOf, and `integers` lists every integer argument.
   absl::StatusOr<Selection> Select(const LaunchAssumptions& facts, std::span<const IntegerArgument> integers);
@@ -68,21 +70,22 @@ class VariantCache {
   std::shared_ptr<Variant> FindTypical(const LaunchAssumptions& facts) const;
   absl::StatusOr<std::shared_ptr<Plan>> MakePlan(Shape& shape);
   absl::StatusOr<std::shared_ptr<Variant>> Choose(Shape& shape);
+  uint32_t TuningsOf(const Variant& variant) const { return variant.assumptions().global_size ? tunings_ : 1; }
   bool Promote(const std::shared_ptr<Variant>& variant);
   absl::StatusOr<Variant::Codes> GenerateTunings(const LaunchAssumptions& assumptions, uint32_t count) const;
   absl::Status Generate(const std::shared_ptr<Variant>& variant, Variant::State state);
 
   const Generator generate_;
-  const bool has_general_code_;
   const Policy policy_;
   const uint32_t tunings_;
 
-  std::atomic<uint32_t> epoch_ = 0;  // Counts changes of state, which make plans stale.
-  std::atomic<uint64_t> generation_nanoseconds_ = 0;
+  std::atomic<uint32_t> epoch_ = 0;                   // Counts changes of state, which make plans stale.
+  std::atomic<uint64_t> generation_nanoseconds_ = 0;  // The longest so far.
 
   std::mutex mutex_;
   std::list<Shape> shapes_;                       // Most recent first.
   std::vector<std::shared_ptr<Variant>> shared_;  // Generated, and valid for more than one shape.
+  bool has_general_code_ = false;
   uint32_t promotions_ = 0;
   absl::Status setback_;
 };

@@ -47,7 +47,7 @@ class VariantCacheTest : public testing::Test {
   bool is_broken = false;
   std::atomic<int> generated = 0;
   absl::Status setback;
-  std::optional<VariantCache> cache{std::in_place, Generator(), false};
+  std::optional<VariantCache> cache{std::in_place, Generator()};
 };
 
 TEST_F(VariantCacheTest, StartsTypicalAndTurnsExactWhenThatIsEarned) {
@@ -57,6 +57,13 @@ TEST_F(VariantCacheTest, StartsTypicalAndTurnsExactWhenThatIsEarned) {
   EXPECT_EQ(Launch(Shape(64), 100'000, {{2, 7}}).integer_arguments, (Integers{{2, 7}}));
   EXPECT_EQ(generated, 2);
   EXPECT_EQ(cache->Select(Shape(64), Integers{{2, 7}})->timing_weight, 0);
+}
+
+TEST_F(VariantCacheTest, GeneralCodeThatWasSlowToMakeServesUntilBetterIsEarned) {
+  cache->OfferGeneralCode(kLong);
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(Launch(Shape(64), kLong / 10), LaunchAssumptions{});
+  Launch(Shape(64), kLong);
+  EXPECT_TRUE(Launch(Shape(64), kLong).global_size);
 }
 
 TEST_F(VariantCacheTest, AssumesOnlyIntegersThatNeverChanged) {
@@ -75,7 +82,7 @@ TEST_F(VariantCacheTest, DropsAVariantThatIsSlower) {
 }
 
 TEST_F(VariantCacheTest, TheFastestTuningStaysAndHopelessOnesLeaveEarly) {
-  cache.emplace(Generator(), false, VariantCache::Policy::kAdaptive, 5);
+  cache.emplace(Generator(), VariantCache::Policy::kAdaptive, 5);
   Launch(Shape(64), kLong);
   const uint64_t nanoseconds[] = {1100, 0, 1000, 5000, 900'000};
   std::array<int, 5> launches{};
@@ -89,7 +96,7 @@ TEST_F(VariantCacheTest, TheFastestTuningStaysAndHopelessOnesLeaveEarly) {
 }
 
 TEST_F(VariantCacheTest, GeneralCodeServesUntilBetterIsEarned) {
-  cache.emplace(Generator(), true);
+  cache->OfferGeneralCode(0);
   EXPECT_EQ(Launch(Shape(64), kLong), LaunchAssumptions{});
   EXPECT_EQ(Launch(Shape(128), 1), TypicalOf(Shape(128)));
 }

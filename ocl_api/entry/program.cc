@@ -81,7 +81,7 @@ cl_int LoadBinary(const Device& device, const unsigned char* bytes, size_t size,
   absl::StatusOr<ProgramBinary> binary = ReadContainer({reinterpret_cast<const char*>(bytes), size});
   REQUIRE(binary.ok() && binary->architecture == device.target().architecture, CL_INVALID_BINARY);
   // Edited code comes without IR.
-  REQUIRE(!binary->bitcode.empty() || HasNativeCodeFor(device, *binary), CL_INVALID_BINARY);
+  REQUIRE(!binary->bitcode.empty() || compiler::HasNativeCode(device.target(), *binary), CL_INVALID_BINARY);
   loaded = std::make_shared<const ProgramBinary>(*std::move(binary));
   return CL_SUCCESS;
 }

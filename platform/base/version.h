@@ -2,6 +2,6 @@
 
 namespace heddle {
 
-inline constexpr char kVersion[] = "0.2";
+inline constexpr char kVersion[] = "0.3";
 
 }  // namespace heddle
