@@ -69,6 +69,7 @@ cc_library(
         "//isa_backend/transforms:pipeline",
         "//platform/base:arithmetic",
         "//third_party:abseil",
+        "@llvm",
     ],
 )
 
@@ -266,6 +267,7 @@ cc_library(
     srcs = ["whole_vectors.cc"],
     hdrs = ["whole_vectors.h"],
     deps = [
+        ":kernel_traits",
         ":machine",
         "//isa_backend/analysis:access_groups",
         "//isa_backend/transforms:pipeline",

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 
 #include "isa_backend/cpu/cost_model.h"
 #include "isa_backend/cpu/targets.h"
 #include "isa_backend/cpu/whole_vectors.h"
+#include "llvm/IR/InstIterator.h"
 #include "platform/base/arithmetic.h"
 
 namespace heddle::cpu {
@@ -22,6 +24,9 @@ constexpr unsigned kMaxParts = 4;
 // In instructions of the scalar kernel times parts; compile time grows with it.
 constexpr unsigned kCodeBudget = 400;
 constexpr unsigned kHotCodeBudget = 2000;
+constexpr unsigned kChainCodeBudget = 8000;
+constexpr unsigned kLongKernel = 300;
+constexpr unsigned kArithmeticPerAccess = 12;
 // For constants and values that parts share.
 constexpr unsigned kReservedRegisters = 4;
 
@@ -64,7 +69,8 @@ class Chooser {
 
   unsigned AffordableParts(const Layout& layout) const {
     // The runtime names the global size only for a kernel that has run long enough to repay more compiling.
-    const bool is_hot = request_.assumptions.global_size.has_value();
+    // Whole vectors leave few work-items in a part, and little code to repeat.
+    const bool is_hot = request_.assumptions.global_size.has_value() || UsesVectorTypes(kernel_);
     if (!is_hot && order_.loops().empty()) return 1;
     const analysis::ShapeAnalysis shapes = AnalyseShapes(order_, layout, request_.assumptions);
     const auto loops = order_.loops().getLoopsInPreorder();
@@ -80,14 +86,21 @@ class Chooser {
         std::max(std::min({by_registers, by_size, has_only_uniform_loops ? kMaxLoopParts : kMaxParts}), 1U));
   }
 
-  unsigned OtherParts(unsigned parts) const {
-    if (parts > 1) return parts / 2;
-    return kernel_.getInstructionCount() * 2 <= kHotCodeBudget ? 2 : 1;
+  // Long arithmetic may be one chain of dependent instructions, as a hash function is, and then gains despite spills.
+  unsigned MoreParts() const {
+    const unsigned size = kernel_.getInstructionCount();
+    const unsigned accesses =
+        llvm::count_if(llvm::instructions(kernel_), std::mem_fn(&llvm::Instruction::mayReadOrWriteMemory));
+    if (size >= kLongKernel && size >= accesses * kArithmeticPerAccess)
+      return std::min(std::bit_floor(kChainCodeBudget / size), kMaxParts);
+    return size * 2 <= kHotCodeBudget ? 2 : 1;
   }
 
   // With few work-items, vectors leave threads idle. With scattered accesses in divergent loops, they gain little.
   // Wide records need no transposing if each has vectors of its own.
   bool VectorsMayLose(const Layout& layout) const {
+    // LLVM's own vectorisers would take too long.
+    if (kernel_.getInstructionCount() > kHotCodeBudget && KeepsThreadsBusy(layout)) return false;
     if (AccessesWideRecords(order_, AnalyseShapes(order_, layout, request_.assumptions))) return true;
     if (order_.loops().empty()) return false;
     if (!KeepsThreadsBusy(layout)) return true;
@@ -185,16 +198,17 @@ absl::StatusOr<Layout> ChooseLanes(llvm::Function& kernel, const transforms::Ker
 
 absl::StatusOr<Layout> ChooseParts(llvm::Function& kernel, const transforms::KernelRequest& request,
                                    const Layout& layout, std::optional<unsigned> forced_parts) {
+  const uint32_t tuning = request.assumptions.tuning;
   Layout first = layout;
   Layout second = layout;
   if (!IsFixed(layout) && layout.lanes > 1) {
     const Chooser chooser(kernel, request);
     first = chooser.WithBestParts(layout, forced_parts ? std::bit_floor(std::min(*forced_parts, kMaxLoopParts))
                                                        : chooser.AffordableParts(layout));
-    if (request.assumptions.tuning == kOtherParts)
-      second = chooser.WithBestParts(layout, chooser.OtherParts(first.parts));
+    if (tuning == kFewerParts) second = chooser.WithBestParts(layout, first.parts / 2);
+    if (tuning == kMoreParts) second = chooser.WithBestParts(layout, std::max(first.parts, chooser.MoreParts()));
   }
-  if (request.assumptions.tuning != kOtherParts) return first;
+  if (tuning != kFewerParts && tuning != kMoreParts) return first;
   if (forced_parts || second.parts == first.parts) return NoSuchTuning();
   return second;
 }

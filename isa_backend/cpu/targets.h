@@ -14,7 +14,7 @@ namespace heddle::cpu {
 inline constexpr uint32_t kMaxWorkGroupSize = 1024;
 
 // The values of LaunchAssumptions::tuning. Estimates are rough, so the runtime races second choices against the first.
-enum Tuning : uint32_t { kByEstimate, kOtherParts, kOneLane, kOtherVectors, kMoreLanes, kTuningCount };
+enum Tuning : uint32_t { kByEstimate, kFewerParts, kOneLane, kOtherVectors, kMoreLanes, kMoreParts, kTuningCount };
 
 inline absl::Status NoSuchTuning() { return absl::NotFoundError("the tuning does not apply"); }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "isa_backend/analysis/access_groups.h"
+#include "isa_backend/cpu/kernel_traits.h"
 #include "isa_backend/cpu/machine.h"
 #include "isa_backend/transforms/scalarise.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -17,7 +18,7 @@ namespace {
 using llvm::Instruction;
 
 // Narrower vectors, such as float4, are more often points and colours, whose elements differ in meaning.
-constexpr uint32_t kMinFillingBits = 256;
+constexpr uint32_t kMinWideBits = 256;
 
 // Each becomes a shuffle, and the scalar work around it uses a fraction of a register.
 bool CrossesElements(const Instruction& instruction) {
@@ -79,8 +80,12 @@ bool UsesVectorTypes(const llvm::Function& kernel) {
   return llvm::any_of(llvm::instructions(kernel), transforms::InvolvesVectors);
 }
 
-bool FillsRegisters(const llvm::Function& kernel, const TargetInfo& target) {
-  return WidestVectorBits(kernel) >= std::max(target.vector_bits, kMinFillingBits);
+bool PrefersWholeVectors(const llvm::Function& kernel, const transforms::KernelRequest& request) {
+  const uint64_t widest = WidestVectorBits(kernel);
+  const auto& local_size = request.assumptions.local_size;
+  const bool has_short_rows =
+      local_size && (*local_size)[0] < request.target.vector_bits / 32 && FindTraits(kernel).Cooperates();
+  return widest >= (has_short_rows ? kMinWideBits / 2 : kMinWideBits);
 }
 
 llvm::Function* CopyWithWholeVectors(llvm::Function& kernel, const TargetInfo& target, transforms::PassRunner& passes) {

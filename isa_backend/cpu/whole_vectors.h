@@ -8,8 +8,9 @@ namespace heddle::cpu {
 
 bool UsesVectorTypes(const llvm::Function& kernel);
 
-// Whether a flattened kernel has vectors so wide that splitting them would cost registers and gain no lanes.
-bool FillsRegisters(const llvm::Function& kernel, const TargetInfo& target);
+// Whether a flattened kernel's vectors are so wide that splitting them would cost registers, or its groups so narrow
+// that it would leave lanes empty.
+bool PrefersWholeVectors(const llvm::Function& kernel, const transforms::KernelRequest& request);
 
 // An optimised copy of a flattened kernel. Null if the vectoriser cannot take its vectors, or they would not pay.
 llvm::Function* CopyWithWholeVectors(llvm::Function& kernel, const TargetInfo& target, transforms::PassRunner& passes);

@@ -3,6 +3,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 namespace heddle::transforms {
 namespace {
@@ -11,12 +12,18 @@ bool FitsSignedWord(const llvm::Value* value, const llvm::DataLayout& layout) {
   return value->getType()->isIntegerTy(64) && llvm::ComputeMaxSignificantBits(value, layout) <= 32;
 }
 
+// One instruction at any width, which a truncation would only delay.
+bool IsBitTest(const llvm::Instruction& instruction) {
+  namespace match = llvm::PatternMatch;
+  return match::match(&instruction, match::m_ICmp(match::m_And(match::m_Value(), match::m_Value()), match::m_Zero()));
+}
+
 }  // namespace
 
 void NarrowIntegers(llvm::Function& function) {
   const llvm::DataLayout& layout = function.getDataLayout();
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    if (!llvm::isa<llvm::ICmpInst, llvm::SIToFPInst, llvm::UIToFPInst>(instruction) ||
+    if (!llvm::isa<llvm::ICmpInst, llvm::SIToFPInst, llvm::UIToFPInst>(instruction) || IsBitTest(instruction) ||
         !llvm::all_of(instruction.operand_values(),
                       [&](const llvm::Value* operand) { return FitsSignedWord(operand, layout); })) {
       continue;
