@@ -259,6 +259,7 @@ cc_library(
         ":variant",
         "//isa_backend/abi:kernel_code",
         "//ocl_api/hal",
+        "//platform/base:arithmetic",
         "//platform/base:status_macros",
         "//platform/os:clock",
         "//platform/os:thread",

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <future>
 #include <iterator>
+#include <thread>
 
 #include "ocl_api/core/assumptions.h"
+#include "platform/base/arithmetic.h"
 #include "platform/base/status_macros.h"
 #include "platform/os/clock.h"
 #include "platform/os/thread.h"
@@ -20,8 +22,8 @@ constexpr uint32_t kMaxPromotions = 32;
 // After this many, a launch that no variant fits gets one that assumes only flags. Those have few combinations.
 constexpr size_t kMaxTypicalOnDemand = 4;
 
-// About the least that generating a kernel takes.
-constexpr uint64_t kMinPriceNanoseconds = 8'000'000;
+// About what generating a small kernel takes.
+constexpr uint64_t kMinPriceNanoseconds = 16'000'000;
 
 // Timing a launch costs a GPU microseconds, so short launches are timed only about this far apart.
 constexpr uint64_t kTimingIntervalNanoseconds = 1'000'000;
@@ -61,9 +63,10 @@ void VariantCache::Record(const Selection& selection, uint64_t nanoseconds, uint
   const uint64_t period = std::clamp<uint64_t>(kTimingIntervalNanoseconds / (nanoseconds + 1), 1, kMaxTimingPeriod);
   plan.timing_period.store(period, std::memory_order_relaxed);
   const Variant::Timing timing = {nanoseconds, work_items, selection.timing_weight};
+  static const uint32_t kCores = std::max(std::thread::hardware_concurrency(), 1U);
   bool changed = plan.running->Judge(selection.code, timing);
   for (const std::shared_ptr<Variant>& contender : plan.contenders) {
-    const uint64_t least_price = kMinPriceNanoseconds * TuningsOf(*contender);
+    const uint64_t least_price = kMinPriceNanoseconds * DivideRoundingUp(TuningsOf(*contender), kCores);
     changed |= contender->Earn(timing, std::max(least_price, generation_nanoseconds_ / 2));
   }
   if (changed) ++epoch_;
