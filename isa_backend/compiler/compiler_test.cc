@@ -86,6 +86,13 @@ TEST(Compiler, UsesTheRegistersOfEachLevel) {
   EXPECT_THAT(AssemblyOf(source, Target("x86-64-v2")), testing::AllOf(HasSubstr("%xmm"), Not(HasSubstr("%ymm"))));
 }
 
+// The pass that would make it vpxor miscompiles masks.
+TEST(Compiler, LeavesAvx512EncodingsUncompressed) {
+  EXPECT_THAT(AssemblyOf("__attribute__((intel_reqd_sub_group_size(8))) kernel void eight(global int* p) {"
+                         "  p[get_global_id(0)] ^= get_sub_group_local_id(); }"),
+              testing::ContainsRegex("vpxor[dq]\t[^\n]*%ymm"));
+}
+
 TEST(Compiler, GathersOnlyForIrregularIndices) {
   const auto copy = [](const std::string& index) {
     return AssemblyOf("kernel void k(global int* to, global int4* from) { size_t i = get_global_id(0); to[i] = from[" +

@@ -4,9 +4,26 @@
 
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Pass.h"
+#include "llvm/PassInfo.h"
 #include "llvm/Support/TargetSelect.h"
 
 namespace heddle::cpu {
+
+namespace {
+
+// Leaves out the pass that shortens AVX-512 encodings. In LLVM 22 it deletes masks that are still in use
+// (llvm-project#198197), and gives instructions registers that they cannot encode (#191304).
+class CodePasses : public llvm::legacy::PassManager {
+ public:
+  void add(llvm::Pass* pass) override {
+    std::unique_ptr<llvm::Pass> owned(pass);
+    const llvm::PassInfo* info = llvm::Pass::lookupPassInfo(pass->getPassID());
+    if (!info || info->getPassArgument() != "x86-compress-evex") PassManager::add(owned.release());
+  }
+};
+
+}  // namespace
 
 std::unique_ptr<llvm::TargetMachine> CreateMachine(const TargetInfo& target) {
   static std::once_flag registered;
@@ -38,7 +55,7 @@ void Retarget(llvm::Function& function, const llvm::TargetMachine& machine) {
 absl::StatusOr<std::string> EmitCode(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {
   llvm::SmallString<0> code;
   llvm::raw_svector_ostream stream(code);
-  llvm::legacy::PassManager passes;
+  CodePasses passes;
   if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
     return absl::InternalError("LLVM cannot emit x86 code");
   passes.run(module);
