@@ -39,6 +39,19 @@ VERSION = "$$(sed -n 's/.*kVersion.*\"\\(.*\\)\".*/\\1/p' $(location //platform/
     ]
 ]
 
+sh_test(
+    name = "install_test",
+    size = "small",
+    srcs = ["install_test.sh"],
+    data = [
+        "bundle_libraries",
+        "install_into",
+        "lay_out",
+        ":files",
+    ],
+    env = {"FILES": "$(rootpaths :files)"},
+)
+
 # bazel run //packaging:install -- /ABSOLUTE/PREFIX
 sh_binary(
     name = "install",
