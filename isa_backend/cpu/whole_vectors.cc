@@ -6,6 +6,7 @@
 #include "isa_backend/analysis/access_groups.h"
 #include "isa_backend/cpu/kernel_traits.h"
 #include "isa_backend/cpu/machine.h"
+#include "isa_backend/ir/address_space.h"
 #include "isa_backend/transforms/scalarise.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
@@ -65,11 +66,13 @@ bool TreatsElementsAlike(const llvm::Function& kernel) {
 }
 
 // Zero if there are no vectors.
-uint64_t WidestVectorBits(const llvm::Function& kernel) {
+uint64_t WidestVectorBits(const llvm::Function& kernel, llvm::function_ref<bool(const Instruction&)> counts = nullptr) {
   uint64_t widest = 0;
   for (const Instruction& instruction : llvm::instructions(kernel)) {
-    if (transforms::InvolvesVectors(instruction))
-      widest = std::max(widest, instruction.getType()->getPrimitiveSizeInBits().getFixedValue());
+    if (!transforms::InvolvesVectors(instruction) || (counts && !counts(instruction))) continue;
+    const llvm::Type* type =
+        llvm::isa<llvm::StoreInst>(instruction) ? llvm::getLoadStoreType(&instruction) : instruction.getType();
+    widest = std::max(widest, type->getPrimitiveSizeInBits().getFixedValue());
   }
   return widest;
 }
@@ -81,7 +84,10 @@ bool UsesVectorTypes(const llvm::Function& kernel) {
 }
 
 bool PrefersWholeVectors(const llvm::Function& kernel, const transforms::KernelRequest& request) {
-  const uint64_t widest = WidestVectorBits(kernel);
+  if (WidestVectorBits(kernel) > 2 * kMinWideBits) return true;
+  const uint64_t widest = WidestVectorBits(kernel, [](const Instruction& access) {
+    return llvm::getLoadStorePointerOperand(&access) && llvm::getLoadStoreAddressSpace(&access) != ir::kPrivate;
+  });
   const auto& local_size = request.assumptions.local_size;
   const bool has_short_rows =
       local_size && (*local_size)[0] < request.target.vector_bits / 32 && FindTraits(kernel).Cooperates();

@@ -8,8 +8,8 @@ namespace heddle::cpu {
 
 bool UsesVectorTypes(const llvm::Function& kernel);
 
-// Whether a flattened kernel's vectors are so wide that splitting them would cost registers, or its groups so narrow
-// that it would leave lanes empty.
+// Whether splitting a flattened kernel's vectors would cost long transposes or many registers, or leave lanes empty in
+// its narrow groups.
 bool PrefersWholeVectors(const llvm::Function& kernel, const transforms::KernelRequest& request);
 
 // An optimised copy of a flattened kernel. Null if the vectoriser cannot take its vectors, or they would not pay.
