@@ -37,7 +37,8 @@ void Specialise(llvm::Function& function, const KernelRequest& request) {
   transforms::Specialise(function, request.target, request.abi, request.assumptions);
 }
 
-// Optimises the kernel with its vector types either whole or split. A trial of the first works on a copy.
+// Optimises the kernel with its vector types either whole or split. Only afterwards is it known whether they can stay
+// whole, so that is tried on a copy.
 absl::StatusOr<llvm::Function*> SettleVectorTypes(llvm::Function& kernel, const KernelRequest& request,
                                                   PassRunner& passes) {
   const uint32_t tuning = request.assumptions.tuning;
